@@ -1,0 +1,4 @@
+from wsd_dask.cli import main
+
+if __name__ == "__main__":
+    main(prog_name="wsd")

@@ -1,0 +1,72 @@
+"""What every verb shares: validated options going in, a printable result coming out."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, fields
+from difflib import get_close_matches
+from typing import Any, ParamSpec, TypeVar
+
+from pydantic import ValidationError
+from rich.console import RenderableType
+from rich.jupyter import JupyterMixin
+
+from wsd_dask.errors import WsdError
+
+P = ParamSpec("P")
+Options = TypeVar("Options")
+Returned = TypeVar("Returned")
+
+
+@dataclass(frozen=True)
+class Result(JupyterMixin):
+    """A verb's answer. Its fields are what ``--json`` prints; `__rich__` is what people see."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def __rich__(self) -> RenderableType:
+        raise NotImplementedError
+
+
+def verb(
+    declared: Callable[P, Options],
+) -> Callable[[Callable[[Options], Returned]], Callable[P, Returned]]:
+    """Give a function of one options object the signature of that object's class."""
+
+    def decorate(body: Callable[[Options], Returned]) -> Callable[P, Returned]:
+        def call(*arguments: P.args, **keywords: P.kwargs) -> Returned:
+            return body(validated(declared, *arguments, **keywords))
+
+        call.__name__ = call.__qualname__ = body.__name__
+        call.__module__, call.__doc__ = body.__module__, declared.__doc__
+        call.__signature__ = inspect.signature(declared)  # type: ignore[attr-defined]
+        return call
+
+    return decorate
+
+
+def validated(declared: Callable[..., Options], /, *arguments: Any, **keywords: Any) -> Options:
+    """Build an options object, or say in one line what is wrong with the values."""
+    try:
+        return declared(*arguments, **keywords)
+    except ValidationError as error:
+        known = fields(declared)  # type: ignore[arg-type]
+        positional = [field.name for field in known if not field.kw_only]
+        problems: dict[str, str] = {}
+        for problem in error.errors():
+            place = problem["loc"][0] if problem["loc"] else ""
+            name = dict(enumerate(positional)).get(place, str(place))  # type: ignore[arg-type]
+            problems.setdefault(name, _explain(name, problem, [field.name for field in known]))
+        raise WsdError(" ".join(problems.values())) from None
+
+
+def _explain(name: str, problem: Any, known: list[str]) -> str:
+    if problem["type"] == "unexpected_keyword_argument":
+        close = get_close_matches(name, known, n=1)
+        remedy = f"Did you mean '{close[0]}'?" if close else f"Known: {', '.join(sorted(known))}."
+        return f"There is no option '{name}'. {remedy}"
+    if problem["type"].startswith("missing"):
+        return f"'{name}' is required."
+    if problem["type"] == "value_error":
+        return str(problem["ctx"]["error"])
+    return f"'{name}' cannot be {problem['input']!r}. {problem['msg']}."

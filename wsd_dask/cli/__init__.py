@@ -1,0 +1,97 @@
+"""The ``wsd`` command: each subcommand is built from its options class and calls its verb."""
+
+import dataclasses
+import inspect
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal, get_args, get_origin
+
+import click
+
+import wsd_dask
+from wsd_dask.errors import WsdError
+from wsd_dask.options.declare import options_of
+
+INTERRUPTED = 130
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(wsd_dask.COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return _command(cmd_name) if cmd_name in wsd_dask.COMMANDS else None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(wsd_dask.__version__, prog_name="wsd")
+def main() -> None:
+    """Word senses at corpus scale."""
+
+
+def _command(name: str) -> click.Command:
+    declared = options_of(name)
+    # A command's own options come before those that it inherits.
+    order = [key for cls in declared.__mro__ for key in inspect.get_annotations(cls)]
+    fields = sorted(dataclasses.fields(declared), key=lambda field: order.index(field.name))
+    details = declared.__pydantic_fields__
+    arguments = [
+        f"{field.name.upper()}: {details[field.name].description}"
+        for field in fields
+        if not field.kw_only
+    ]
+    as_json = click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON object.")
+    return click.Command(
+        name,
+        params=[*(_parameter(field, details[field.name]) for field in fields), as_json],
+        callback=lambda as_json, **given: _call(name, given, as_json),
+        help="\n\n".join([inspect.getdoc(declared) or "", *arguments]),
+    )
+
+
+def _parameter(field: dataclasses.Field[Any], detail: Any) -> click.Parameter:
+    """Click only collects strings. The options class converts and checks them."""
+    types = list(_types_within(detail.annotation))
+    many = any(get_origin(part) is Sequence for part in types)
+    required = detail.is_required()
+    if not field.kw_only:
+        return click.Argument([field.name], nargs=-1 if many else 1, required=required)
+    flag = "--" + field.name.replace("_", "-")
+    if detail.annotation is bool:
+        switch = f"{flag}/--no-{flag[2:]}" if detail.default else flag
+        return click.Option([switch], is_flag=True, default=detail.default, help=detail.description)
+    choices = [str(v) for part in types if get_origin(part) is Literal for v in get_args(part)]
+    choices += ["N"] if int in types or float in types else []
+    default = detail.default if not required else None
+    shown = ",".join(map(str, default)) if isinstance(default, tuple) else default
+    return click.Option(
+        ["-o", flag] if field.name == "output" else [flag],
+        multiple=many,
+        required=required,
+        metavar="|".join(dict.fromkeys(choices)) or "TEXT",
+        help=detail.description + ("" if shown in (None, "") else f" Default: {shown}."),
+    )
+
+
+def _types_within(annotation: Any) -> Iterator[Any]:
+    yield annotation
+    for argument in get_args(annotation):
+        yield from _types_within(argument)
+
+
+def _call(name: str, given: dict[str, Any], as_json: bool) -> None:
+    from rich.console import Console
+
+    try:
+        result = getattr(wsd_dask, name)(**{k: v for k, v in given.items() if v not in (None, ())})
+    except BrokenPipeError:
+        raise  # Click exits quietly when the reader of a pipe has gone.
+    except (WsdError, OSError) as error:
+        raise click.ClickException(str(error)) from None
+    except KeyboardInterrupt:
+        click.echo("Interrupted. Run the same command again to go on.", err=True)
+        raise SystemExit(INTERRUPTED) from None
+    if as_json:
+        click.echo(json.dumps(result.to_dict(), ensure_ascii=False, allow_nan=False))
+    else:
+        Console(markup=False, highlight=False, emoji=False).print(result)

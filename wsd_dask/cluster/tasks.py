@@ -1,0 +1,131 @@
+"""Named stages of mapped and reduced tasks."""
+
+import time
+import uuid
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import dask.bag
+import distributed
+from distributed import Future
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+from wsd_dask.console import stderr
+from wsd_dask.errors import WsdError
+
+T = TypeVar("T")
+
+FAN_IN = 8
+
+
+class Cluster:
+    """A connection to a cluster. A `Future` among a task's arguments arrives as its value."""
+
+    def __init__(self, client: distributed.Client) -> None:
+        self.client = client
+        self.timings: dict[str, float] = {}
+        self._watch: Callable[[Sequence[Future]], None] = lambda futures: None
+
+    @property
+    def workers(self) -> int:
+        """How many tasks can run at once."""
+        return max(1, sum(self.client.nthreads().values()))
+
+    @contextmanager
+    def stage(self, name: str) -> Iterator[None]:
+        """Name the work inside: a span on the dashboard, a progress bar and an entry in `timings`."""
+        columns = TextColumn(f"{name:<24}"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+        progress = Progress(*columns, console=stderr, redirect_stdout=False)
+        bar, total = progress.add_task(name, total=None), 0
+
+        def watch(futures: Sequence[Future]) -> None:
+            nonlocal total
+            total += len(futures)
+            progress.update(bar, total=total)
+            for future in futures:
+                future.add_done_callback(lambda _: progress.advance(bar))
+
+        outer, self._watch = self._watch, watch
+        started = time.perf_counter()
+        try:
+            with progress, distributed.span(name):
+                yield
+                progress.update(bar, total=total or 1, completed=total or 1)
+        except distributed.KilledWorker as error:
+            raise WsdError(
+                f"Workers kept dying in the stage '{name}', most likely for lack of memory. Give "
+                "each more (--memory-limit, or fewer --workers) and run the command again."
+            ) from error
+        finally:
+            self._watch = outer
+            self.timings[name] = self.timings.get(name, 0.0) + time.perf_counter() - started
+
+    def map(self, function: Callable[..., Any], items: Iterable[Any], *shared: Any) -> list[Future]:
+        """Start ``function(item, *shared)`` for each item, as a bag with one item a partition."""
+        descriptors = [_Opaque(item) for item in items]
+        if not descriptors:
+            return []
+        bag = dask.bag.from_sequence(descriptors, partition_size=1)
+        mapped = bag.map_partitions(_Call(function), *map(_argument, shared))
+        futures = self.client.compute(mapped.to_delayed())
+        self._watch(futures)
+        return futures
+
+    def submit(self, function: Callable[..., Any], *arguments: Any) -> Future:
+        """Start one task. Futures may also stand in a list among the arguments."""
+        future = self.client.submit(
+            _Call(function, unpack=False),
+            *map(_argument, arguments),
+            key=f"{function.__name__.strip('_')}-{uuid.uuid4().hex}",
+        )
+        self._watch([future])
+        return future
+
+    def reduce(self, combine: Callable[[list[T]], T], parts: Sequence[Future]) -> Future:
+        """Combine results in a tree, whose shape does not depend on the number of workers."""
+        while len(parts) > 1:
+            groups = (list(parts[i : i + FAN_IN]) for i in range(0, len(parts), FAN_IN))
+            parts = [self.submit(combine, group) for group in groups]
+        return parts[0]
+
+    def gather(self, futures: Any) -> Any:
+        """Wait for a future, or for a list or dict of them, and fetch the values."""
+        return self.client.gather(futures)
+
+    def stream(self, function: Callable[..., T], items: Iterable[Any], *shared: Any) -> Iterator[T]:
+        """The results of `map` in order, with only a few in memory at a time."""
+        ahead, running = 2 * self.workers, []
+        for item in items:
+            running.append(self.submit(function, item, *shared))
+            if len(running) > ahead:
+                yield running.pop(0).result()
+        while running:
+            yield running.pop(0).result()
+
+
+class _Opaque:
+    """Hides a value from Dask, which would otherwise hash it and search it for tasks."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+    def __dask_tokenize__(self) -> str:
+        # Tasks write files, so one run's results may never stand in for another's.
+        return self.__dict__.setdefault("token", uuid.uuid4().hex)
+
+
+def _argument(value: Any) -> Any:
+    is_futures = isinstance(value, list) and any(isinstance(item, Future) for item in value)
+    return value if is_futures or isinstance(value, Future) else _Opaque(value)
+
+
+class _Call:
+    def __init__(self, function: Callable[..., Any], *, unpack: bool = True) -> None:
+        self.function, self.unpack = function, unpack
+        self.__name__ = function.__name__.strip("_")
+
+    def __call__(self, *arguments: Any) -> Any:
+        if self.unpack:
+            arguments = (*arguments[0], *arguments[1:])
+        return self.function(*(a.value if isinstance(a, _Opaque) else a for a in arguments))

@@ -1,0 +1,1 @@
+"""Pseudowords and metrics."""

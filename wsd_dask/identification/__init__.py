@@ -1,0 +1,1 @@
+"""Senses from labels: features, classifiers and N-gram mining."""

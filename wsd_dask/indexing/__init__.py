@@ -1,0 +1,1 @@
+"""Shards to token ids, vocabulary, idf and co-occurrence."""

@@ -1,0 +1,123 @@
+"""Tokenized text as integer arrays."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wsd_dask.arrays import Bools, Ints, bounds_of, kernel
+from wsd_dask.language.spelling import normalize_all
+
+NOT_A_WORD = -1
+
+
+@dataclass(frozen=True)
+class WordStream:
+    """The words of a `Tokens`, with punctuation and white space left out."""
+
+    ids: Ints  # (words,) indices into `Tokens.words`
+    tokens: Ints  # (words,) which token each word is
+    bounds: Ints  # (documents + 1,)
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Documents as one run of tokens, from which their exact text can be rebuilt.
+
+    A token is a word, a punctuation mark, or white space other than one blank after a token.
+    """
+
+    ids: Ints  # (tokens,) int32 indices into `forms`
+    spaced: Bools  # (tokens,) whether one blank follows
+    bounds: Ints  # (documents + 1,) int64, the first token of each document
+    forms: pa.Array  # distinct spellings, as in the text
+    form_words: Ints  # (forms,) int32 indices into `words`, or NOT_A_WORD
+    words: pa.Array  # distinct normalized words
+    tag_ids: Ints | None = None  # (tokens,) indices into `tags`
+    tags: pa.Array | None = None  # distinct parts of speech
+
+    @classmethod
+    def of(
+        cls, pieces: pa.Array, spaced: Bools, bounds: Ints, tags: pa.Array | None = None
+    ) -> "Tokens":
+        """From one string for each token. A piece with a letter or digit in it is a word."""
+        encoded = pc.dictionary_encode(pieces)
+        forms = encoded.dictionary.cast(pa.large_string())
+        is_word = pc.match_substring_regex(forms, r"[\pL\p{Nd}\p{Nl}]")
+        words = pc.dictionary_encode(normalize_all(forms.filter(is_word)))
+        form_words = np.full(len(forms), NOT_A_WORD, np.int32)
+        form_words[is_word.to_numpy(zero_copy_only=False)] = words.indices.to_numpy()
+        tagged = None if tags is None else pc.dictionary_encode(tags)
+        return cls(
+            ids=encoded.indices.to_numpy(),
+            spaced=spaced,
+            bounds=np.asarray(bounds, np.int64),
+            forms=forms,
+            form_words=form_words,
+            words=words.dictionary,
+            tag_ids=None if tagged is None else tagged.indices.to_numpy().astype(np.uint16),
+            tags=None if tagged is None else tagged.dictionary.cast(pa.large_string()),
+        )
+
+    @property
+    def documents(self) -> int:
+        return len(self.bounds) - 1
+
+    @cached_property
+    def stream(self) -> WordStream:
+        return WordStream(*_keep_words(self.ids, self.form_words, self.bounds))
+
+    @cached_property
+    def form_lengths(self) -> Ints:
+        return pc.utf8_length(self.forms).to_numpy().astype(np.int32)
+
+    def document_of(self, tokens: Ints) -> Ints:
+        return np.searchsorted(self.bounds, tokens, side="right") - 1
+
+    def offsets(self, tokens: Ints) -> Ints:
+        """The character at which each of these tokens starts in its document."""
+        order = np.argsort(tokens, kind="stable")
+        ordered = tokens[order].astype(np.int64)
+        first = self.bounds[self.document_of(ordered)]
+        result = np.empty(len(tokens), np.int64)
+        result[order] = _count_characters(ordered, first, self.ids, self.spaced, self.form_lengths)
+        return result
+
+    def text(self, starts: Ints, stops: Ints) -> pa.Array:
+        """The original text of each range of tokens."""
+        bounds = bounds_of(stops - starts)
+        tokens = np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], stops - starts)
+        blanks = pa.array(["", " "], pa.large_string()).take(self.spaced[tokens].view(np.uint8))
+        nothing = pa.scalar("", pa.large_string())
+        pieces = pc.binary_join_element_wise(self.forms.take(self.ids[tokens]), blanks, nothing)
+        return pc.binary_join(pa.LargeListArray.from_arrays(bounds, pieces), nothing)
+
+
+@kernel
+def _keep_words(ids: Ints, form_words: Ints, bounds: Ints) -> tuple[Ints, Ints, Ints]:
+    words, tokens = np.empty(len(ids), np.int32), np.empty(len(ids), np.int32)
+    word_bounds = np.zeros(len(bounds), np.int64)
+    kept = 0
+    for document in range(len(bounds) - 1):
+        for token in range(bounds[document], bounds[document + 1]):
+            word = form_words[ids[token]]
+            words[kept], tokens[kept] = word, token
+            kept += word != NOT_A_WORD
+        word_bounds[document + 1] = kept
+    return words[:kept], tokens[:kept], word_bounds
+
+
+@kernel
+def _count_characters(tokens: Ints, first: Ints, ids: Ints, spaced: Bools, lengths: Ints) -> Ints:
+    offsets = np.empty(len(tokens), np.int64)
+    at = offset = 0
+    for i in range(len(tokens)):
+        if at <= first[i]:
+            at, offset = first[i], 0
+        while at < tokens[i]:
+            offset += lengths[ids[at]] + spaced[at]
+            at += 1
+        offsets[i] = offset
+    return offsets

@@ -1,0 +1,22 @@
+from dataclasses import KW_ONLY
+from typing import Annotated
+
+from wsd_dask.options.declare import Location, about, options
+
+
+@options
+class ClusterOptions:
+    """Where a command computes."""
+
+    _: KW_ONLY
+    workers: Annotated[
+        int | None,
+        about("Local worker processes, of one thread each. By default the input decides.", ge=1),
+    ] = None
+    memory_limit: Annotated[str, about("Memory for each local worker, such as 2GB.")] = "auto"
+    scheduler: Annotated[
+        Location | None, about("Address or scheduler file of a running Dask scheduler.")
+    ] = None
+    tls_ca_file: Annotated[Location | None, about("Certificate authority of the cluster.")] = None
+    tls_cert: Annotated[Location | None, about("This client's TLS certificate.")] = None
+    tls_key: Annotated[Location | None, about("This client's private key.")] = None

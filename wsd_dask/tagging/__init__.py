@@ -1,0 +1,1 @@
+"""Saving, loading and applying a model of either kind."""
