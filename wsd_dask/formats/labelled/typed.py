@@ -1,0 +1,170 @@
+"""Instances as records: JSON Lines, and CSV or TSV that a person typed or edited."""
+
+import json
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from wsd_dask.errors import WsdError
+from wsd_dask.formats.labelled.files import File
+from wsd_dask.formats.labelled.spans import check_span, find_target
+from wsd_dask.formats.output import output_file
+from wsd_dask.formats.records import Instance
+from wsd_dask.formats.tables import Header, find_header, table_rows, write_csv
+from wsd_dask.language.spelling import normalize
+
+SYNONYMS = {
+    synonym: name
+    for name, synonyms in {
+        "id": "instance_id instance 编号",
+        "word": "homograph target target_word lemma character char 字 词 多音字",
+        "text": "sentence context example 句子 例句 文本",
+        "sense": "wordid reading pinyin label pronunciation meaning 拼音 读音 词义 义项",
+    }.items()
+    for synonym in synonyms.split()
+}
+_FIELDS = [field.name for field in fields(Instance)]
+_PREVIEW = 20
+
+
+def json_records(file: File) -> Iterator[tuple[int, dict[str, Any]]]:
+    for number, line in file.lines():
+        try:
+            record = json.loads(line)
+        except (ValueError, RecursionError):
+            record = None
+        if not isinstance(record, dict):
+            raise WsdError(f"{file}, line {number} is not a JSON object. Put one on each line.")
+        yield number, {name.strip().lower(): value for name, value in record.items()}
+
+
+def read_json_lines(file: File) -> Iterator[Instance]:
+    return _instances(file, "line", json_records(file))
+
+
+def instance_header(text: str) -> Header | None:
+    return find_header(text, _names_instances, SYNONYMS)
+
+
+def _names_instances(names: Collection[str]) -> bool:
+    return "text" in names and not {"word", "sense", "start"}.isdisjoint(names)
+
+
+def read_rows(file: File) -> Iterator[Instance]:
+    text = file.text()
+    header = instance_header(text)
+    if header is None:
+        raise WsdError(
+            f"{file} is not a labelled file. A table needs a header row with the columns word, "
+            "text and sense; start and end are optional."
+        )
+    # The Wikipedia homographs, known by this column, count their offsets in bytes.
+    in_bytes = "wordid" in text.split("\n", header.line + 1)[header.line].lower()
+    rows = (
+        (number, _from_cells(cells, in_bytes))
+        for number, cells in table_rows(text, header, str(file))
+    )
+    return _instances(file, "row", rows)
+
+
+def _from_cells(cells: dict[str, str], in_bytes: bool) -> dict[str, Any]:
+    record: dict[str, Any] = {**cells, "word": normalize(" ".join(cells.get("word", "").split()))}
+    for name in ("pieces", "tags"):
+        try:
+            record[name] = json.loads(cells[name]) if name in cells else None
+        except ValueError:
+            record[name] = None
+    for name in ("start", "end"):
+        if in_bytes and cells.get(name, "").strip().isdecimal():
+            record[name] = len(cells["text"].encode()[: int(cells[name])].decode(errors="ignore"))
+    return record
+
+
+def _instances(
+    file: File, unit: str, records: Iterable[tuple[int, dict[str, Any]]]
+) -> Iterator[Instance]:
+    for ordinal, (number, record) in enumerate(records, 1):
+        try:
+            yield _instance(record, file, ordinal)
+        except WsdError as error:
+            raise WsdError(f"{file}, {unit} {number}: {error}") from None
+
+
+def _instance(record: Mapping[str, Any], file: File, ordinal: int) -> Instance:
+    word, text = field_text(record, "word") or "", record.get("text")
+    if not isinstance(text, str) or not text.strip():
+        raise WsdError("the text is missing. Fill it in, or delete the record.")
+    if field_text(record, "start") is None and field_text(record, "end") is None:
+        text, start, end = find_target(word, text.strip())
+    else:
+        start, end = _offset(record, "start"), _offset(record, "end")
+    check_span(word, text, start, end)
+    word = word or normalize(text[start:end])
+    # Editing the text outdates its segmentation, which is then left to the segmenter.
+    pieces, tags = _strings(record.get("pieces")), _strings(record.get("tags"))
+    pieces = pieces if pieces and "".join(pieces) == text else None
+    part = file.path.parent.name if normalize(file.stem) == word else file.stem
+    return Instance(
+        id=field_text(record, "id") or f"{word}.{part}.{ordinal}",
+        word=word,
+        text=text,
+        start=start,
+        end=end,
+        sense=field_text(record, "sense"),
+        pieces=pieces,
+        tags=tags if pieces and tags and len(tags) == len(pieces) else None,
+        document=field_text(record, "document"),
+        pattern=field_text(record, "pattern"),
+    )
+
+
+def field_text(record: Mapping[str, Any], name: str) -> str | None:
+    value = record.get(name)
+    if isinstance(value, list | dict):
+        raise WsdError(f"'{name}' holds several values. Give one.")
+    return None if value is None else str(value).strip() or None
+
+
+def _offset(record: Mapping[str, Any], name: str) -> int:
+    value = field_text(record, name)
+    if number := re.fullmatch(r"(-?\d{1,12})(?:[.,]00?)?", value or ""):
+        return int(number[1])
+    found = "empty" if value is None else f"'{value}'"
+    raise WsdError(f"'{name}' is {found}. Give start and end as whole numbers, or neither.")
+
+
+def _strings(value: Any) -> tuple[str, ...] | None:
+    is_strings = isinstance(value, list) and all(isinstance(item, str) for item in value)
+    return tuple(value) if is_strings else None
+
+
+def check_instance_path(path: str | Path) -> None:
+    if Path(path).suffix.lower() not in (".jsonl", ".csv", ".tsv"):
+        raise WsdError(f"Instances cannot be written to {path}. End it in .jsonl, .csv or .tsv.")
+
+
+def write_instances(path: str | Path, instances: Iterable[Instance]) -> None:
+    """Write JSON Lines, CSV or TSV, by the path's extension."""
+    check_instance_path(path)
+    records = (
+        {name: value for name in _FIELDS if (value := getattr(instance, name)) is not None}
+        for instance in instances
+    )
+    if Path(path).suffix.lower() != ".jsonl":
+        write_csv(path, map(_to_cells, records), columns=_FIELDS[:6])
+        return
+    with output_file(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as output:
+        output.writelines(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+
+
+def _to_cells(record: dict[str, Any]) -> dict[str, Any]:
+    # A carriage return would not survive in a cell, and the offsets would move with it.
+    text, start, end = record["text"].replace("\r", " "), record["start"], record["end"]
+    before, after = text[max(start - _PREVIEW, 0) : start], text[end : end + _PREVIEW]
+    cells = {"preview": f"{before}【{text[start:end]}】{after}", **record, "text": text}
+    for name in ("pieces", "tags"):
+        if name in cells:
+            cells[name] = json.dumps(cells.pop(name), ensure_ascii=False)
+    return cells

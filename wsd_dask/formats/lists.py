@@ -1,0 +1,90 @@
+"""Word lists, target lists and pair lists, however they were typed or saved."""
+
+import csv
+import re
+from pathlib import Path
+
+from wsd_dask.console import announce
+from wsd_dask.errors import WsdError
+from wsd_dask.formats.decoding import read_text
+from wsd_dask.formats.tables import column_name, unguard
+from wsd_dask.language.spelling import normalize
+
+_WORD_COLUMN = re.compile(
+    r"(first_|second_|stop_?|target_)?(word|target|form|pair|lemma)s?(_?\d|_[a-d])?"
+)
+_NOTE_COLUMN = re.compile(r"(count|freq|frequency|id|rank|note|comment)s?(_?\d)?|")
+_TITLE_ROWS = 5
+
+
+def read_words(location: str | Path, *, encoding: str | None = None) -> list[str]:
+    """A stop list: normalized words, between any blanks or separators. It may be empty."""
+    rows = _rows(location, encoding)
+    return list(dict.fromkeys(word for _, cells in rows for word in " ".join(cells).split()))
+
+
+def read_targets(location: str | Path, *, encoding: str | None = None) -> list[list[str]]:
+    """The normalized forms of the target on each line. A form may be several words."""
+    targets = dict.fromkeys(tuple(dict.fromkeys(cells)) for _, cells in _rows(location, encoding))
+    if not targets:
+        raise WsdError(f"{location} lists no words. Put one target on each line.")
+    return [list(forms) for forms in targets]
+
+
+def read_pairs(location: str | Path, *, encoding: str | None = None) -> list[tuple[str, ...]]:
+    """The two or more normalized words on each line."""
+    pairs: dict[frozenset[str], tuple[str, ...]] = {}
+    for number, cells in _rows(location, encoding):
+        words = tuple(cells if len(cells) > 1 else _split_pair(cells[0]))
+        if len(set(words)) < max(len(words), 2):
+            raise WsdError(
+                f"{location}, line {number} needs two or more different words, "
+                f"but has '{' '.join(words)}'. Start a title or a note with #."
+            )
+        pairs.setdefault(frozenset(words), words)
+    if not pairs:
+        raise WsdError(f"{location} lists no pairs. Put two words on each line.")
+    return list(pairs.values())
+
+
+def _split_pair(cell: str) -> list[str]:
+    """A hyphen parts the words of ``banana-moon``, but not of ``e-mail letter``."""
+    parts = re.split(r" ?[/+] ?| [-–] ", cell)
+    return parts if len(parts) > 1 else re.findall("[^ ]+" if " " in cell else "[^-–]+", cell)
+
+
+def _rows(location: str | Path, encoding: str | None) -> list[tuple[int, list[str]]]:
+    """Each line's number and words, without comments, a header or what stands above one."""
+    rows = []
+    for number, line in enumerate(read_text(location, encoding=encoding).split("\n"), 1):
+        line = re.sub(r"[\t;、]", ",", re.sub(r"(^|\s)[#|].*", "", normalize(line)))
+        cells = next(csv.reader([line], skipinitialspace=True), [])
+        cells = [" ".join(unguard(cell).split()) for cell in cells]
+        if any(cells):
+            rows.append((number, cells))
+    is_table = Path(location).suffix.lower() in (".csv", ".tsv")
+    for index, (number, cells) in enumerate(rows[:_TITLE_ROWS]):
+        if columns := _word_columns(cells, may_be_bare=is_table and index == 0):
+            announce(f"Line {number} of {location} is taken as a header.")
+            is_wanted = [*columns, *[True] * max(len(cells) for _, cells in rows)]
+            rows = [
+                (number, [cell for cell, keep in zip(cells, is_wanted, strict=False) if keep])
+                for number, cells in rows[index + 1 :]
+            ]
+            break
+    return [(number, list(filter(None, cells))) for number, cells in rows if any(cells)]
+
+
+def _word_columns(cells: list[str], may_be_bare: bool) -> list[bool] | None:
+    """If this row is a header, which of its columns hold words."""
+    names = [column_name(cell) for cell in cells]
+    is_word = [bool(_WORD_COLUMN.fullmatch(name)) for name in names]
+    notes = [name for name in names if name and _NOTE_COLUMN.fullmatch(name)]
+    if not any(is_word) or sum(is_word) + len(notes) + names.count("") < len(names):
+        return None
+    # "word" and "form, forms" are fair targets, so only the top of a table makes them a header.
+    is_plain = not notes and not any(re.search(r"[\d_]|stop", name) for name in names)
+    stems = {name.removesuffix("s") for name in names if name}
+    if is_plain and len(stems) == 1 and not (may_be_bare and sum(is_word) == 1):
+        return None
+    return [word or not name for word, name in zip(is_word, names, strict=True)]

@@ -1,0 +1,219 @@
+"""Tags as JSON Lines, Parquet, CSV, TSV or a SemEval key. Lines are put together in Arrow."""
+
+import codecs
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wsd_dask.errors import WsdError
+from wsd_dask.formats.labelled import is_instance_file, read_instances, typed
+from wsd_dask.formats.labelled.files import File, find_files
+from wsd_dask.formats.labelled.keys import Label, read_key
+from wsd_dask.formats.output import output_file
+from wsd_dask.formats.tables import FORMULA, find_header, table_rows
+
+_SUFFIXES = (".jsonl", ".parquet", ".csv", ".tsv", ".key")
+_SCHEMA = pa.schema(
+    {"id": pa.string(), "word": pa.string(), "sense": pa.string(), "probability": pa.float64()}
+)
+_ROWS_AT_ONCE = 1 << 16
+_DECIMALS = 6
+_SYNONYMS = typed.SYNONYMS | dict.fromkeys(["predicted", "prediction", "cluster"], "sense")
+
+Part = pa.Array | str
+
+
+def check_tag_path(path: str | Path) -> None:
+    if Path(path).suffix.lower() not in _SUFFIXES:
+        raise WsdError(
+            f"Tags cannot be written to {path}. End it in one of {', '.join(_SUFFIXES)}."
+        )
+
+
+def write_tags(path: str | Path, batches: Iterable[pa.Table]) -> int:
+    """Stream tables with the same columns into one file, and return the number of rows."""
+    check_tag_path(path)
+    suffix = Path(path).suffix.lower()
+    tables = _with_plain_types(batches)
+    with output_file(path) as draft:
+        first = next(tables)
+        if suffix == ".parquet":
+            return _write_parquet(draft, first.schema, chain([first], tables))
+        separator = "\t" if suffix == ".tsv" else ","
+        rows = 0
+        with draft.open("wb") as output:
+            if suffix in (".csv", ".tsv"):
+                # Excel needs the mark to read anything but ASCII.
+                if pc.any(pc.invert(pc.string_is_ascii(first["word"]))).as_py():
+                    output.write(codecs.BOM_UTF8)
+                output.write(f"{separator.join(first.column_names)}\n".encode())
+            for table in chain([first], tables):
+                for batch in table.to_batches(_ROWS_AT_ONCE):
+                    if suffix == ".jsonl":
+                        parts = _json_parts(batch)
+                    elif suffix == ".key":
+                        parts = _key_parts(batch)
+                    else:
+                        parts = _csv_parts(batch, separator)
+                    output.write(_bytes_of(_join(*parts)))
+                rows += len(table)
+        return rows
+
+
+def _with_plain_types(batches: Iterable[pa.Table]) -> Iterator[pa.Table]:
+    """The tables that have rows, all with one schema. If none has, one empty table."""
+    table, is_empty = _SCHEMA.empty_table(), True
+    for batch in batches:
+        table = pa.table({name: _plain(batch[name]) for name in batch.column_names})
+        if len(table):
+            is_empty = False
+            yield table
+    if is_empty:
+        yield table
+
+
+def _plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    if pa.types.is_floating(column.type):
+        return pc.round(column.cast(pa.float64()), _DECIMALS)
+    return column.cast(pa.int64() if pa.types.is_integer(column.type) else pa.large_string())
+
+
+def _write_parquet(path: Path, schema: pa.Schema, tables: Iterable[pa.Table]) -> int:
+    import pyarrow.parquet as pq
+
+    rows = 0
+    repeated = [name for name in ("word", "sense", "document") if name in schema.names]
+    with pq.ParquetWriter(path, schema, compression="zstd", use_dictionary=repeated) as writer:
+        for table in tables:
+            writer.write_table(table)
+            rows += len(table)
+    return rows
+
+
+def _json_parts(batch: pa.RecordBatch) -> list[Part]:
+    parts: list[Part] = []
+    lead = "{"
+    for name, column in zip(batch.column_names, batch.columns, strict=True):
+        quote = ""
+        if column.type == pa.large_string():
+            column, quote = _rewrite(column, r'["\\\x00-\x1f]', _json_escape), '"'
+        elif pa.types.is_floating(column.type):
+            column = pc.if_else(pc.is_finite(column), column, None)
+        column = column.cast(pa.large_string())
+        if column.null_count:
+            column, quote = _join(quote, column, quote).fill_null("null"), ""
+        parts += [f'{lead}"{name}": {quote}', column]
+        lead = f"{quote}, "
+    return [*parts, lead.removesuffix(", ") + "}\n"]
+
+
+def _json_escape(strings: pa.Array) -> pa.Array:
+    escaped = [json.dumps(text, ensure_ascii=False)[1:-1] for text in strings.to_pylist()]
+    return pa.array(escaped, strings.type)
+
+
+def _csv_parts(batch: pa.RecordBatch, separator: str) -> list[Part]:
+    parts: list[Part] = []
+    for column in batch.columns:
+        if column.type == pa.large_string():
+            column = _rewrite(column, r"""["',;=+\-@\x00-\x1f\xef]""", _csv_escape)
+        parts += [column.cast(pa.large_string()).fill_null(""), separator]
+    return [*parts[:-1], "\n"]
+
+
+def _csv_escape(strings: pa.Array) -> pa.Array:
+    guarded = pc.replace_substring_regex(strings, FORMULA, r"'\1")
+    return _join('"', pc.replace_substring(guarded, '"', '""'), '"')
+
+
+def _key_parts(batch: pa.RecordBatch) -> list[Part]:
+    batch = batch.filter(batch["sense"].is_valid())
+    word, name, sense = (
+        _rewrite(batch[field].cast(pa.large_string()), r"[\x00-\x20]", _key_escape)
+        for field in ("word", "id", "sense")
+    )
+    # A sense that ends as a weight would is given a real weight.
+    sense = _rewrite(sense, "/", lambda s: pc.replace_substring_regex(s, r"(/[\d.]+)$", r"\1/1"))
+    return [word, " ", name, " ", sense, "\n"]
+
+
+def _key_escape(strings: pa.Array) -> pa.Array:
+    return pc.replace_substring_regex(strings, r"\s", "_")
+
+
+def _rewrite(strings: pa.Array, bytes_: str, rewrite: Callable[[pa.Array], pa.Array]) -> pa.Array:
+    """Rewrite the strings that hold one of these bytes. Mostly none does, as one scan shows."""
+    special = b"".join(re.findall(bytes_.encode(), bytes(range(256))))
+    data = _bytes_of(strings).to_pybytes()
+    if len(data.translate(None, special)) == len(data):
+        return strings
+    found = pc.match_substring_regex(strings.view(pa.large_binary()), bytes_).fill_null(False)
+    return pc.replace_with_mask(strings, found, rewrite(strings.filter(found)))
+
+
+def _join(*parts: Part) -> pa.Array:
+    text = [pa.scalar(p, pa.large_string()) if isinstance(p, str) else p for p in (*parts, "")]
+    return pc.binary_join_element_wise(*text)
+
+
+def _bytes_of(strings: pa.Array) -> pa.Buffer:
+    """The strings end to end, without a copy."""
+    if not len(strings):
+        return pa.py_buffer(b"")
+    _, offsets, data = strings.buffers()
+    edges = np.frombuffer(offsets, np.int64)
+    return data[edges[strings.offset] : edges[strings.offset + len(strings)]]
+
+
+def read_tags(sources: Sequence[str | Path], *, encoding: str | None = None) -> list[Label]:
+    """The id, word and sense of every record in tag files, keys or instance files."""
+    labels: list[Label] = []
+    for source in sources:
+        if is_instance_file([source], encoding=encoding):
+            instances = read_instances([source], encoding=encoding)
+            labels += [Label(each.id, each.word, each.sense) for each in instances]
+        else:
+            for file in find_files([source], encoding):
+                labels += _read_tag_file(file)
+    return labels
+
+
+def _read_tag_file(file: File) -> Iterator[Label]:
+    records: Iterable[tuple[int, dict[str, Any]]]
+    if file.suffix == ".parquet":
+        records = enumerate(_parquet_records(file), 1)
+    elif file.head().lstrip().startswith("{"):
+        records = typed.json_records(file)
+    elif header := find_header(file.head(), {"id", "sense"}.issubset, _SYNONYMS):
+        records = table_rows(file.text(), header, str(file))
+    elif file.suffix in (".csv", ".tsv"):
+        raise WsdError(f"{file} has no header row with the columns id and sense. Add one.")
+    else:
+        yield from read_key(file)
+        return
+    for number, record in records:
+        try:
+            name, word, sense = (typed.field_text(record, field) for field in Label._fields)
+            if name is None:
+                raise WsdError("the id is missing. Give each record an id and a sense.")
+        except WsdError as error:
+            raise WsdError(f"{file}, row {number}: {error}") from None
+        yield Label(name, word or "", sense)
+
+
+def _parquet_records(file: File) -> Iterator[dict[str, Any]]:
+    import pyarrow.parquet as pq
+
+    try:
+        with file.system.open(str(file.path)) as stream:
+            for batch in pq.ParquetFile(stream).iter_batches(columns=Label._fields):
+                yield from batch.to_pylist()
+    except (pa.ArrowException, OSError) as error:
+        raise WsdError(f"Cannot read {file} as Parquet: {error}") from None
