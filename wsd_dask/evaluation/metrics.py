@@ -1,8 +1,6 @@
-"""Agreement between gold senses and predictions, from their table of counts.
+"""Agreement between gold senses and predictions, from their (senses, clusters) table of counts."""
 
-A table is (senses, clusters). Each measure also takes a stack of tables, (..., senses, clusters).
-"""
-
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -34,41 +32,54 @@ def best_mapping(table: Ints) -> Ints:
     return mapping
 
 
-def ari(table: Ints) -> Any:
+def ari(table: Ints) -> float:
     """The adjusted Rand index: 0 by chance, and 1 for the same partition."""
-    both, in_sense, in_cluster, everything = _pairs(table)
-    expected = _ratio(in_sense * in_cluster, everything, 0)
-    return _ratio(both - expected, (in_sense + in_cluster) / 2 - expected, 1)
+    return float(Overlap.of(table).ari())
 
 
-def paired_f(table: Ints) -> Any:
+def paired_f(table: Ints) -> float:
     """The F-score of the pairs that share a cluster, against those that share a sense."""
-    both, in_sense, in_cluster, _ = _pairs(table)
-    return _ratio(2 * both, in_sense + in_cluster, 1)
+    return float(Overlap.of(table).paired_f())
 
 
-def v_measure(table: Ints) -> Any:
+def v_measure(table: Ints) -> float:
     """The harmonic mean of homogeneity and completeness."""
-    apart = _entropy(table.sum(-1)) + _entropy(table.sum(-2))
-    joint = _entropy(table.reshape(*table.shape[:-2], -1))
-    return _ratio(2 * np.maximum(apart - joint, 0), apart, 1)
+    return float(Overlap.of(table).v_measure())
 
 
-def _pairs(table: Ints) -> tuple[Floats, Floats, Floats, Floats]:
-    """Pairs of instances that share a cell, a sense or a cluster, and all pairs."""
+@dataclass(frozen=True)
+class Overlap:
+    """A table's cells and margins. Empty cells may be left out, and leading axes stack tables."""
 
-    def among(counts: Any) -> Floats:
-        return counts * (counts - 1.0) / 2
+    cells: Ints  # (..., cells)
+    senses: Ints  # (..., senses)
+    clusters: Ints  # (..., clusters)
 
-    senses, clusters = table.sum(-1), table.sum(-2)
-    cells = among(table).sum((-2, -1))
-    return cells, among(senses).sum(-1), among(clusters).sum(-1), among(senses.sum(-1))
+    @classmethod
+    def of(cls, table: Ints) -> "Overlap":
+        return cls(table.ravel(), table.sum(axis=1), table.sum(axis=0))
+
+    def ari(self) -> Floats:
+        in_sense, in_cluster = _pairs(self.senses), _pairs(self.clusters)
+        expected = ratio(in_sense * in_cluster, _pairs(self.senses.sum(-1, keepdims=True)), 0)
+        return ratio(_pairs(self.cells) - expected, (in_sense + in_cluster) / 2 - expected, 1)
+
+    def paired_f(self) -> Floats:
+        return ratio(2 * _pairs(self.cells), _pairs(self.senses) + _pairs(self.clusters), 1)
+
+    def v_measure(self) -> Floats:
+        apart = _entropy(self.senses) + _entropy(self.clusters)
+        return ratio(2 * np.maximum(apart - _entropy(self.cells), 0), apart, 1)
+
+
+def ratio(above: Any, below: Any, if_undefined: float) -> Floats:
+    return np.where(below != 0, above / np.where(below != 0, below, 1), if_undefined)
+
+
+def _pairs(counts: Ints) -> Floats:
+    return (counts * (counts - 1.0)).sum(-1) / 2
 
 
 def _entropy(counts: Ints) -> Floats:
     shares = counts / np.maximum(counts.sum(-1, keepdims=True), 1)
-    return -(shares * np.log(np.where(shares > 0, shares, 1))).sum(-1)
-
-
-def _ratio(above: Any, below: Any, if_undefined: float) -> Any:
-    return np.where(below != 0, above / np.where(below != 0, below, 1), if_undefined)[()]
+    return -(shares * np.log(np.where(counts > 0, shares, 1))).sum(-1)
