@@ -1,10 +1,13 @@
-"""Array types and the compiler decorator that the numerical code shares."""
+"""Array types, conversions and the compiler decorator that the numerical code shares."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any, TypeVar, cast
+from dataclasses import dataclass, fields
+from typing import Any, Self, TypeVar, cast
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 Ints = NDArray[np.integer[Any]]
@@ -12,6 +15,27 @@ Floats = NDArray[np.floating[Any]]
 Bools = NDArray[np.bool_]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Base of records whose fields are arrays of equal length: index one to index them all."""
+
+    def _columns(self) -> list[np.ndarray]:
+        return [getattr(self, field.name) for field in fields(self)]
+
+    def __len__(self) -> int:
+        return len(self._columns()[0])
+
+    def __getitem__(self, rows: Ints | Bools | slice) -> Self:
+        return type(self)(*(column[rows] for column in self._columns()))
+
+    def __sizeof__(self) -> int:
+        return sum(column.nbytes for column in self._columns())
+
+    @classmethod
+    def concatenate(cls, parts: Sequence[Self]) -> Self:
+        return cls(*map(np.concatenate, zip(*(part._columns() for part in parts), strict=True)))
 
 
 def kernel(function: Function) -> Function:
@@ -55,3 +79,28 @@ def unit_rows(matrix: Floats) -> Floats:
     """Rows scaled to length one. A row of zeros stays as it is."""
     lengths = np.sqrt(np.einsum("...i,...i->...", matrix, matrix))[..., None]
     return matrix / np.where(lengths > 0, lengths, 1)
+
+
+def strings_to_bytes(strings: pa.Array) -> tuple[Ints, Ints]:
+    """The UTF-8 bytes of Arrow strings and the 64-bit offsets into them, without a copy."""
+    strings = strings.cast(pa.large_string())
+    _, offsets, data = strings.buffers()
+    edges = np.frombuffer(offsets, np.int64)[strings.offset : strings.offset + len(strings) + 1]
+    return np.frombuffer(data or b"", np.uint8)[edges[0] : edges[-1]], edges - edges[0]
+
+
+def strings_from_bytes(data: Ints, offsets: Ints) -> pa.Array:
+    kind = pa.LargeStringArray if offsets.dtype == np.int64 else pa.StringArray
+    return kind.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(data))
+
+
+def positions_in(words: pa.Array, vocabulary: pa.Array) -> Ints:
+    """Each word's index in the vocabulary, or -1."""
+    found = pc.index_in(words, value_set=vocabulary.cast(words.type))
+    return found.fill_null(-1).to_numpy()
+
+
+def ranges(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
+    """Every integer of each range, end to end, and the bounds of the ranges among them."""
+    bounds = bounds_of(stops - starts)
+    return np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], stops - starts), bounds

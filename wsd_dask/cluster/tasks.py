@@ -16,8 +16,6 @@ from wsd_dask.errors import WsdError
 
 T = TypeVar("T")
 
-FAN_IN = 8
-
 
 class Cluster:
     """A connection to a cluster. A `Future` among a task's arguments arrives as its value."""
@@ -82,11 +80,13 @@ class Cluster:
         self._watch([future])
         return future
 
-    def reduce(self, combine: Callable[[list[T]], T], parts: Sequence[Future]) -> Future:
+    def reduce(
+        self, combine: Callable[[list[T]], T], parts: Sequence[Future], *, fan_in: int = 8
+    ) -> Future:
         """Combine results in a tree, whose shape does not depend on the number of workers."""
         while len(parts) > 1:
-            groups = (list(parts[i : i + FAN_IN]) for i in range(0, len(parts), FAN_IN))
-            parts = [self.submit(combine, group) for group in groups]
+            groups = (list(parts[i : i + fan_in]) for i in range(0, len(parts), fan_in))
+            parts = [self.submit(combine, group) if group[1:] else group[0] for group in groups]
         return parts[0]
 
     def gather(self, futures: Any) -> Any:

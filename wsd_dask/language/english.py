@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 import pyarrow as pa
 
-from wsd_dask.arrays import Bools, Ints, kernel
+from wsd_dask.arrays import Bools, Ints, kernel, strings_from_bytes, strings_to_bytes
 from wsd_dask.language.spelling import APOSTROPHES, INVISIBLES
 from wsd_dask.language.tokens import Tokens
 
@@ -48,14 +48,8 @@ class English:
         self, texts: pa.Array, pieces: pa.Array | None = None, tags: pa.Array | None = None
     ) -> Tokens:
         # A source's own tokens are set aside, so that every format gives the same counts.
-        texts = texts.cast(pa.large_string())
-        _, offsets, data = texts.buffers()
-        edges = np.frombuffer(offsets, np.int64)[texts.offset : texts.offset + len(texts) + 1]
-        packed, ends, spaced, bounds = _scan(
-            np.frombuffer(data or b"", np.uint8), edges, _classes()
-        )
-        strings = pa.StringArray.from_buffers(len(spaced), pa.py_buffer(ends), pa.py_buffer(packed))
-        return Tokens.of(strings, spaced, bounds)
+        packed, ends, spaced, bounds = _scan(*strings_to_bytes(texts), _classes())
+        return Tokens.of(strings_from_bytes(packed, ends), spaced, bounds)
 
     def stem(self, words: pa.Array) -> pa.Array:
         import Stemmer
@@ -81,7 +75,7 @@ def _classes() -> Ints:
 @kernel
 def _scan(text: Ints, edges: Ints, classes: Ints) -> tuple[Ints, Ints, Bools, Ints]:
     """Cut UTF-8 documents into tokens: their packed bytes, offsets, blanks and document bounds."""
-    size = edges[-1] - edges[0]
+    size = len(text)
     packed = np.empty(size, np.uint8)
     ends, spaced = np.empty(size + 1, np.int32), np.empty(size, np.bool_)
     bounds = np.zeros(len(edges), np.int64)

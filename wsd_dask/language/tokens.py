@@ -1,13 +1,13 @@
 """Tokenized text as integer arrays."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wsd_dask.arrays import Bools, Ints, bounds_of, kernel
+from wsd_dask.arrays import Bools, Ints, kernel, ranges
 from wsd_dask.language.spelling import normalize_all
 
 NOT_A_WORD = -1
@@ -20,6 +20,11 @@ class WordStream:
     ids: Ints  # (words,) indices into `Tokens.words`
     tokens: Ints  # (words,) which token each word is
     bounds: Ints  # (documents + 1,)
+
+    def counts(self, types: int) -> tuple[Ints, Ints]:
+        """Each word's frequency and document frequency."""
+        counts = _count_words(self.ids, self.bounds, types)
+        return counts[:, 0].astype(np.int64), counts[:, 1].astype(np.int64)
 
 
 @dataclass(frozen=True)
@@ -73,6 +78,13 @@ class Tokens:
     def form_lengths(self) -> Ints:
         return pc.utf8_length(self.forms).to_numpy().astype(np.int32)
 
+    def select(self, documents: Ints) -> "Tokens":
+        tokens, bounds = ranges(self.bounds[documents], self.bounds[documents + 1])
+        tag_ids = None if self.tag_ids is None else self.tag_ids[tokens]
+        return replace(
+            self, ids=self.ids[tokens], spaced=self.spaced[tokens], bounds=bounds, tag_ids=tag_ids
+        )
+
     def document_of(self, tokens: Ints) -> Ints:
         return np.searchsorted(self.bounds, tokens, side="right") - 1
 
@@ -87,8 +99,7 @@ class Tokens:
 
     def text(self, starts: Ints, stops: Ints) -> pa.Array:
         """The original text of each range of tokens."""
-        bounds = bounds_of(stops - starts)
-        tokens = np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], stops - starts)
+        tokens, bounds = ranges(starts, stops)
         blanks = pa.array(["", " "], pa.large_string()).take(self.spaced[tokens].view(np.uint8))
         nothing = pa.scalar("", pa.large_string())
         pieces = pc.binary_join_element_wise(self.forms.take(self.ids[tokens]), blanks, nothing)
@@ -121,3 +132,14 @@ def _count_characters(tokens: Ints, first: Ints, ids: Ints, spaced: Bools, lengt
             at += 1
         offsets[i] = offset
     return offsets
+
+
+@kernel
+def _count_words(ids: Ints, bounds: Ints, types: int) -> Ints:
+    counts = np.zeros((types, 3), np.int32)  # uses, documents, and the last document seen in
+    for document in range(1, len(bounds)):
+        for word in ids[bounds[document - 1] : bounds[document]]:
+            counts[word, 0] += 1
+            counts[word, 1] += counts[word, 2] != document
+            counts[word, 2] = document
+    return counts

@@ -52,3 +52,4 @@ class IndexOptions(CountingOptions, SourceOptions):
     window: Annotated[
         int, about("Words on each side that count as neighbours.", ge=1, le=MAX_WINDOW)
     ] = 25
+    replace: Annotated[bool, about("Drop what the store holds from sources not named now.")] = False

@@ -1,0 +1,134 @@
+"""The words around an occurrence, as ids in an encoder's vocabulary."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wsd_dask.arrays import Ints, Rows, kernel, positions_in, scramble
+from wsd_dask.contexts.occurrences import Occurrences
+from wsd_dask.language.conflation import Conflation
+from wsd_dask.language.spelling import normalize_all
+from wsd_dask.language.tokens import NOT_A_WORD, Tokens
+
+UNKNOWN = -1
+BOUNDARY = "\n"  # what lies beyond a line or a document
+REACH = 2  # tokens on each side that are seen in order, punctuation included
+# Long documents change their subject, so they are cut into passages of this many tokens.
+PASSAGE = 4096
+
+_BLANK = -2
+
+
+@dataclass(frozen=True)
+class Windows(Rows):
+    """One row for each occurrence. Ids are `UNKNOWN` outside the vocabulary and the document."""
+
+    words: Ints  # (n, 2 × width), in text order, without the target
+    neighbours: Ints  # (n, 2 × REACH), in text order
+    host: Ints  # the longer word that the target is a part of, if any
+    passage: Ints  # a number that occurrences share when they are in one passage
+    form: Ints  # which of the target's forms it is
+
+
+@dataclass(frozen=True)
+class Lens:
+    """How an encoder sees text. Content words come first in ``vocabulary``; then stop words, and
+    then punctuation."""
+
+    vocabulary: pa.Array
+    content_words: int
+    width: int
+    conflation: Conflation
+
+    def over(self, tokens: Tokens, first_document: int = 0) -> "View":
+        word_ids = positions_in(self.conflation.apply(tokens.words), self.vocabulary)
+        is_mark = tokens.form_words == NOT_A_WORD
+        marks = spell_marks(tokens.forms.filter(is_mark))
+        form_ids = np.append(word_ids, np.int32(UNKNOWN))[tokens.form_words]
+        is_blank = pc.equal(marks, "").to_numpy(zero_copy_only=False)
+        form_ids[is_mark] = np.where(is_blank, _BLANK, positions_in(marks, self.vocabulary))
+        boundary = pc.index(self.vocabulary, BOUNDARY).as_py()
+        return View(tokens, first_document, word_ids, form_ids, boundary, self.width)
+
+
+def spell_marks(forms: pa.Array) -> pa.Array:
+    """Punctuation in its normal form. White space is `BOUNDARY` if it ends a line, or else empty."""
+    stripped = pc.utf8_trim_whitespace(normalize_all(forms))
+    return pc.if_else(pc.match_substring(forms, "\n"), pa.scalar(BOUNDARY, forms.type), stripped)
+
+
+@dataclass(frozen=True)
+class View:
+    """One `Tokens` through one `Lens`."""
+
+    tokens: Tokens
+    first_document: int
+    word_ids: Ints
+    form_ids: Ints
+    boundary: int
+    width: int
+
+    def cut(self, found: Occurrences) -> Windows:
+        tokens, stream = self.tokens, self.tokens.stream
+        before = np.searchsorted(stream.tokens, found.first.astype(np.int32))
+        after = np.searchsorted(stream.tokens, found.stop.astype(np.int32))
+        limits = stream.bounds[found.document], stream.bounds[found.document + 1]
+        words = _cut_words(stream.ids, self.word_ids, before, after, *limits, self.width)
+        limits = tokens.bounds[found.document], tokens.bounds[found.document + 1]
+        neighbours = _cut_neighbours(
+            tokens.ids, self.form_ids, found.first, found.stop, *limits, self.boundary
+        )
+        form = tokens.ids[found.first]
+        is_part = tokens.form_lengths[form] > found.end - found.start
+        host = np.where(is_part, np.maximum(self.form_ids[form], UNKNOWN), UNKNOWN)
+        passage = passages(tokens, found, self.first_document)
+        return Windows(words, neighbours, host, passage, found.form.astype(np.int32))
+
+    def symbols(self) -> Ints:
+        """Every token's id, blanks left out, with a boundary before and after each document."""
+        ids = np.insert(self.form_ids[self.tokens.ids], self.tokens.bounds, self.boundary)
+        return ids[ids != _BLANK]
+
+
+def passages(tokens: Tokens, found: Occurrences, first_document: int) -> Ints:
+    """The same whatever the sharding, since documents are numbered through the corpus."""
+    within = (found.first - tokens.bounds[found.document]) // PASSAGE
+    return (found.document.astype(np.int64) + first_document) << 20 | within
+
+
+def lottery(passage: Ints, seed: int) -> Ints:
+    """A seeded number in [0, 1) for each passage. Samples take the passages with low numbers."""
+    return (scramble(passage, seed) >> np.uint64(11)) / 2**53
+
+
+@kernel
+def _cut_words(
+    ids: Ints, known: Ints, before: Ints, after: Ints, starts: Ints, stops: Ints, width: int
+) -> Ints:
+    words = np.full((len(before), 2 * width), UNKNOWN, np.int32)
+    for row in range(len(before)):
+        for at in range(max(before[row] - width, starts[row]), before[row]):
+            words[row, width + at - before[row]] = known[ids[at]]
+        for at in range(after[row], min(after[row] + width, stops[row])):
+            words[row, width + at - after[row]] = known[ids[at]]
+    return words
+
+
+@kernel
+def _cut_neighbours(
+    ids: Ints, known: Ints, first: Ints, stop: Ints, starts: Ints, stops: Ints, boundary: int
+) -> Ints:
+    neighbours = np.full((len(first), 2 * REACH), boundary, np.int32)
+    for row in range(len(first)):
+        for step, slot, at in ((-1, REACH - 1, first[row] - 1), (1, REACH, stop[row] + 0)):
+            while 0 <= slot < 2 * REACH and starts[row] <= at < stops[row]:
+                symbol = known[ids[at]]
+                if symbol == boundary:
+                    break
+                if symbol != _BLANK:
+                    neighbours[row, slot] = symbol
+                    slot += step
+                at += step
+    return neighbours

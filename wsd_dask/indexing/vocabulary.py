@@ -1,0 +1,103 @@
+"""Every word of a corpus with its frequency and document frequency."""
+
+from dataclasses import asdict, dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wsd_dask.arrays import Floats, Ints, positions_in
+from wsd_dask.language.conflation import Conflation
+from wsd_dask.store import Part, Segment, Store
+from wsd_dask.store.segment import read_word_counts
+
+if TYPE_CHECKING:
+    from wsd_dask.cluster import Cluster
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """A stored word list, by falling frequency and then by spelling. Its methods read it."""
+
+    part: Part
+    documents: int
+    conflation: Conflation
+
+    @classmethod
+    def of(cls, store: Store, conflation: Conflation) -> "Vocabulary":
+        apart = bool(conflation.pseudowords)
+        part = store.layer("vocabulary", asdict(conflation), apart=apart)
+        return cls(part, store.documents, conflation)
+
+    @property
+    def types(self) -> int:
+        return int((self.part.attributes() or {})["types"])
+
+    def table(self) -> pa.Table:
+        """Columns ``word``, ``frequency`` and ``document_frequency``."""
+        return read_word_counts(self.part)
+
+    def commonest(self, count: int | None, without: tuple[str, ...] = ()) -> pa.Table:
+        """The first rows of `table` that are not of the words ``without``."""
+        table = read_word_counts(self.part, None if count is None else count + len(without))
+        left_out = self.conflation.apply(pa.array(without, pa.large_string()))
+        # A pseudoword is a content word, whatever it was made of.
+        left_out = left_out.filter(pc.invert(pc.match_substring_regex(left_out, r".-.")))
+        return table.filter(pc.invert(pc.is_in(table["word"], left_out)))[:count].combine_chunks()
+
+    def counts_of(self, words: list[str]) -> tuple[Ints, Ints]:
+        """Frequencies and document frequencies, which are zero for unknown words."""
+        table = self.table()
+        wanted = pa.array(words, pa.large_string())
+        table = table.filter(pc.is_in(table["word"], wanted))
+        rows = positions_in(wanted, table["word"].combine_chunks())
+        frequency, document_frequency = (np.append(column, 0)[rows] for column in table.columns[1:])
+        return frequency, document_frequency
+
+    def idf(self, document_frequency: Ints) -> Floats:
+        return np.log(self.documents / np.asarray(document_frequency))
+
+
+def build_vocabulary(cluster: "Cluster", store: Store, conflation: Conflation) -> Vocabulary:
+    vocabulary = Vocabulary.of(store, conflation)
+    if not vocabulary.part.exists():
+        with cluster.stage("count words"):
+            total = cluster.reduce(
+                _add_counts, cluster.map(_count_words, store.segments, conflation)
+            )
+            cluster.gather(cluster.submit(_write_vocabulary, total, vocabulary.part, store.words))
+    return vocabulary
+
+
+def _count_words(segment: Segment, conflation: Conflation) -> pa.Table:
+    if not conflation:
+        return segment.word_counts()
+    tokens = segment.tokens()
+    renamed = pc.dictionary_encode(conflation.apply(tokens.words))
+    stream = replace(tokens.stream, ids=renamed.indices.to_numpy()[tokens.stream.ids])
+    return _table(renamed.dictionary, *stream.counts(len(renamed.dictionary)))
+
+
+def _add_counts(tables: list[pa.Table]) -> pa.Table:
+    table = pa.concat_tables(tables)
+    words = pc.dictionary_encode(table["word"].combine_chunks())
+    sums = np.zeros((2, len(words.dictionary)), np.int64)
+    for total, column in zip(sums, table.columns[1:], strict=True):
+        np.add.at(total, words.indices.to_numpy(), column.to_numpy())
+    return _table(words.dictionary, *sums)
+
+
+def _table(words: pa.Array, frequency: Ints, document_frequency: Ints) -> pa.Table:
+    return pa.table(
+        {"word": words, "frequency": frequency, "document_frequency": document_frequency}
+    )
+
+
+def _write_vocabulary(table: pa.Table, part: Part, expected: int) -> None:
+    table = table.filter(pc.greater(table["frequency"], 0))
+    table = table.sort_by([("frequency", "descending"), ("word", "ascending")])
+    counts = {name: table[name].to_numpy() for name in table.column_names[1:]}
+    if (total := counts["frequency"].sum()) != expected:
+        raise RuntimeError(f"The vocabulary holds {total} words and the segments {expected}.")
+    part.write({"words": table["word"].combine_chunks(), **counts}, {"types": len(table)})

@@ -1,0 +1,11 @@
+from typing import Annotated
+
+from wsd_dask.options.declare import Location, about, options
+
+
+@options
+class InfoOptions:
+    """Describe a store, or one word in it."""
+
+    store: Annotated[Location, about("A store made by `wsd index`.")]
+    word: Annotated[str | None, about("A word, for its counts and neighbours.")] = None

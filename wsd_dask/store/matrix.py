@@ -1,0 +1,105 @@
+"""The co-occurrence layer: a CSR matrix, laid out as an AnnData object."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+
+from wsd_dask.arrays import Ints, kernel
+from wsd_dask.store.part import Part
+
+if TYPE_CHECKING:
+    import dask.array
+    import scipy.sparse
+    import sparse
+
+BLOCK_ROWS = 2_000
+
+
+def _encoded(kind: str, version: str) -> dict[str, str]:
+    return {"encoding-type": kind, "encoding-version": version}
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """How often each column word is a neighbour of each row word."""
+
+    part: Part
+
+    def write(self, counts: Ints, rows: pa.Array, columns: pa.Array) -> None:
+        data, indices, indptr = _compress(counts, np.count_nonzero(counts))
+        (self.part / "X").write(
+            {"data": data, "indices": indices, "indptr": indptr},
+            {**_encoded("csr_matrix", "0.1.0"), "shape": counts.shape},
+        )
+        for name, words in (("obs", rows), ("var", columns)):
+            labels = np.array(words.to_pylist(), np.dtypes.StringDType())
+            (self.part / name).write_array("word", labels, _encoded("string-array", "0.2.0"))
+            frame = {**_encoded("dataframe", "0.2.0"), "_index": "word", "column-order": []}
+            (self.part / name).write(attributes=frame)
+        self.part.write(attributes=_encoded("anndata", "0.1.0"))
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        rows, columns = ((self.part / "X").attributes() or {})["shape"]
+        return rows, columns
+
+    @property
+    def row_words(self) -> list[str]:
+        return list((self.part / "obs").read("word"))
+
+    @property
+    def column_words(self) -> list[str]:
+        return list((self.part / "var").read("word"))
+
+    def blocks(self) -> list[tuple[int, int]]:
+        """Ranges of rows that one task can take."""
+        rows = self.shape[0]
+        return list(pairwise([*range(0, rows, BLOCK_ROWS), rows]))
+
+    def rows(self, start: int, stop: int) -> "scipy.sparse.csr_array":
+        import scipy.sparse
+
+        csr = self.part / "X"
+        indptr = csr.read("indptr", slice(start, stop + 1))
+        cells = slice(int(indptr[0]), int(indptr[-1]))
+        # One block's offsets fit 32 bits, which spares SciPy a widened copy of the indices.
+        offsets = (indptr - indptr[0]).astype(np.int32)
+        arrays = csr.read("data", cells), csr.read("indices", cells), offsets
+        return scipy.sparse.csr_array(arrays, shape=(stop - start, self.shape[1]))
+
+    def to_dask(self) -> "dask.array.Array":
+        """The matrix as a lazy Dask array of `sparse.COO` blocks, with 64-bit counts."""
+        import dask.array
+        import sparse
+
+        columns = self.shape[1]
+        meta = sparse.zeros((0, 0), np.int64)
+        blocks = [
+            dask.array.from_delayed(
+                dask.delayed(self._sparse_rows)(start, stop), (stop - start, columns), meta=meta
+            )
+            for start, stop in self.blocks()
+        ]
+        return dask.array.concatenate(blocks)
+
+    def _sparse_rows(self, start: int, stop: int) -> "sparse.COO":
+        import sparse
+
+        return sparse.COO.from_scipy_sparse(self.rows(start, stop).astype(np.int64))
+
+
+@kernel
+def _compress(dense: Ints, filled: int) -> tuple[Ints, Ints, Ints]:
+    """Dense to CSR. SciPy's way through 64-bit coordinates takes four times the memory."""
+    data, indices = np.empty(filled + 1, dense.dtype), np.empty(filled + 1, np.int32)
+    indptr = np.zeros(len(dense) + 1, np.int64)
+    kept = 0
+    for row in range(len(dense)):
+        for column in range(dense.shape[1]):
+            data[kept], indices[kept] = dense[row, column], column
+            kept += dense[row, column] != 0
+        indptr[row + 1] = kept
+    return data[:filled], indices[:filled], indptr
