@@ -73,7 +73,8 @@ def score_labels(
     batches = [ordered[first::_BATCHES] for first in range(min(_BATCHES, len(ordered)))]
     task = partial(_score_batch, clusters=clusters, resamples=resamples, seed=seed)
     details, sums = zip(*spread(task, batches), strict=True)
-    figures = ratio(*np.sum(sums, axis=0), np.nan)
+    above, below = np.sum(sums, axis=0)
+    figures = ratio(above, below, np.nan)
     baselines, (overall, *resampled) = figures[: len(BASELINES)], figures[len(BASELINES) :]
     return Scores(
         overall=_named(overall),

@@ -19,7 +19,7 @@ _TITLE_ROWS = 5
 
 def read_words(location: str | Path, *, encoding: str | None = None) -> list[str]:
     """A stop list: normalized words, between any blanks or separators. It may be empty."""
-    rows = _rows(location, encoding)
+    rows = _rows(location, encoding, comments="#|")  # Snowball's lists use the bar
     return list(dict.fromkeys(word for _, cells in rows for word in " ".join(cells).split()))
 
 
@@ -53,18 +53,21 @@ def _split_pair(cell: str) -> list[str]:
     return parts if len(parts) > 1 else re.findall("[^ ]+" if " " in cell else "[^-–]+", cell)
 
 
-def _rows(location: str | Path, encoding: str | None) -> list[tuple[int, list[str]]]:
+def _rows(
+    location: str | Path, encoding: str | None, comments: str = "#"
+) -> list[tuple[int, list[str]]]:
     """Each line's number and words, without comments, a header or what stands above one."""
     rows = []
     for number, line in enumerate(read_text(location, encoding=encoding).split("\n"), 1):
-        line = re.sub(r"[\t;、]", ",", re.sub(r"(^|\s)[#|].*", "", normalize(line)))
+        line = re.sub(r"[\t;|、]", ",", re.sub(rf"(^|\s)[{comments}].*", "", normalize(line)))
         cells = next(csv.reader([line], skipinitialspace=True), [])
         cells = [" ".join(unguard(cell).split()) for cell in cells]
         if any(cells):
             rows.append((number, cells))
     is_table = Path(location).suffix.lower() in (".csv", ".tsv")
     for index, (number, cells) in enumerate(rows[:_TITLE_ROWS]):
-        if columns := _word_columns(cells, may_be_bare=is_table and index == 0):
+        is_top = all(" " in "".join(above) for _, above in rows[:index])
+        if columns := _word_columns(cells, may_be_bare=is_table and is_top):
             announce(f"Line {number} of {location} is taken as a header.")
             is_wanted = [*columns, *[True] * max(len(cells) for _, cells in rows)]
             rows = [

@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -13,8 +12,9 @@ from typing import Any
 import pyarrow as pa
 
 from wsd_dask.errors import WsdError
-from wsd_dask.formats.decoding import read_text
+from wsd_dask.formats.decoding import MAX_TEXT_BYTES, read_text
 from wsd_dask.formats.output import output_file
+from wsd_dask.language.spelling import normalize
 
 FORMULA = r"^('*(?:[\t\r]|\s*[=+\-@＝＋－＠]))"
 """Text that is written after an apostrophe. One that already has it gets another, to read back."""
@@ -33,6 +33,8 @@ class Header:
     line: int
     separator: str
     names: list[str]
+    given: list[str]
+    """The names before synonyms were replaced."""
 
 
 def read_table(
@@ -54,7 +56,7 @@ def read_table(
 
 
 def column_name(cell: str) -> str:
-    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", cell).strip().casefold())
+    return "_".join(re.findall(r'[^\s"_-]+', normalize(cell)))
 
 
 def find_header(
@@ -65,13 +67,14 @@ def find_header(
     """The first line whose names fit, with each synonym replaced unless its meaning is there."""
     for number, line in enumerate(islice(io.StringIO(text), _TITLE_LINES)):
         for separator in sorted(_SEPARATORS, key=line.count, reverse=True):
-            cells = next(_reader([line[:10_000]], separator, skipinitialspace=True), [])
-            names = [column_name(cell) for cell in cells]
+            cells, _ = _quoted_row([line], separator)
+            given = [column_name(cell) for cell in cells]
+            names = given.copy()
             for synonym, meaning in (synonyms or {}).items():
                 if synonym in names and meaning not in names:
                     names[names.index(synonym)] = meaning
             if fits(names):
-                return Header(number, separator, names)
+                return Header(number, separator, names, given)
     return None
 
 
@@ -109,16 +112,13 @@ def _split_rows(lines: list[str], header: Header, location: str | Path) -> Itera
             yield line.split(separator)
             at += 1
             continue
-        # People type a blank between a separator and a quote, and after the quote.
-        padded = re.search(f'(^|[{separator}]) +"', line) and not line.count('""')
-        following = (lines[index] for index in range(at, len(lines)))
-        reader = _reader(following, separator, strict=True, skipinitialspace=bool(padded))
-        plain = line.split(separator)
-        try:
-            cells, used = next(reader), reader.line_num
-        except csv.Error:
-            cells, used = [], 1
+        cells, used = _quoted_row((lines[index] for index in range(at, len(lines))), separator)
+        if used == 1 and '""' not in line and (not cells or '"' in "".join(cells)):
+            # People type blanks between a separator and a quote.
+            snug = re.sub(f'(?<![^{separator}]) +(?=")|(?<=") +(?![^{separator}])', "", line)
+            cells, _ = _quoted_row([snug], separator)
         # Typed text, and most TSV, has quotation marks that are simply part of a cell.
+        plain = line.split(separator)
         if len(plain) == len(header.names) != len(cells):
             cells, used = plain, 1
         if not cells:
@@ -130,9 +130,14 @@ def _split_rows(lines: list[str], header: Header, location: str | Path) -> Itera
         at += used
 
 
-def _reader(lines: Iterable[str], separator: str, **dialect: Any) -> Any:
-    csv.field_size_limit(2**31 - 1)
-    return csv.reader(lines, delimiter=separator, **dialect)
+def _quoted_row(lines: Iterable[str], separator: str) -> tuple[list[str], int]:
+    """The first row's cells, or none if its quotes are amiss, and how many lines it takes."""
+    csv.field_size_limit(MAX_TEXT_BYTES)
+    reader = csv.reader(lines, delimiter=separator, strict=True)
+    try:
+        return next(reader), reader.line_num
+    except csv.Error:
+        return [], 1
 
 
 def guard(text: str) -> str:

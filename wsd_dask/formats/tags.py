@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -27,7 +27,7 @@ _ROWS_AT_ONCE = 1 << 16
 _DECIMALS = 6
 _SYNONYMS = typed.SYNONYMS | dict.fromkeys(["predicted", "prediction", "cluster"], "sense")
 
-Part = pa.Array | str
+Part: TypeAlias = pa.Array | str
 
 
 def check_tag_path(path: str | Path) -> None:

@@ -82,15 +82,14 @@ def _data_files(sources: Sequence[str | Path], encoding: str | None) -> Iterator
 def _format_of(file: File) -> str | None:
     head = file.head()
     if re.match(r"\s*\{", head):
-        has = set(re.findall(r'"(\w+)"\s*:', head.lstrip().partition("\n")[0].lower()))
-        return "json" if "text" in has and ("word" in has or {"start", "sense"} <= has) else None
+        return "json" if typed.starts_with_json_instance(head) else None
     if re.match(r"\s*<", head):
         return "xml" if re.search("<lexelt|<TargetSentence", head) else None
     if file.suffix == ".sent" and "▁" in head:
         return "cpp"
     if file.name.endswith(".data.txt") and re.match(r"\s*\d+\s", head):
         return "coarsewsd"
-    if typed.instance_header(head):
+    if typed.starts_with_instance_table(head, file):
         return "table"
     return "pku" if pku.READING.search(head) else None
 

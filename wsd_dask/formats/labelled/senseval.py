@@ -22,7 +22,10 @@ Key = dict[str, dict[str, str | None]]  # word, then id, to sense
 
 _GAP = "\U0010fffd"  # a private-use character, which holds an element's place in its text
 _ENTITY = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?:#?\w+;)?", re.DOTALL)
-_BNC_MARKUP = re.compile(r"\[/?(?:[a-z]+\d?)(?: [a-z]+=[^\]]*)?\]")
+_BNC_MARKUP = re.compile(
+    r"\[/?(?:bibl|caption|corr|div\d?|gap|head|hi|item|l|label|lb|lg|list|note|p|pb|poem|ptr|quote"
+    r"|reg|salute|sp|spkr|stage|text|u|unclear)(?: \w+=[^\]]*)?\]"
+)
 
 
 class XmlReader:

@@ -33,19 +33,20 @@ _MARKS = [
 ]
 
 
-def check_span(word: str, text: str, start: int, end: int) -> None:
-    """Refuse offsets that cannot be those of the word."""
-    span, offsets = text[start:end], f"the offsets {start} to {end}"
+def checked_span(word: str, text: str, start: int, end: int) -> Span:
+    """The span without blanks at its edges. Offsets that cannot be the word's are refused."""
+    span, offsets = text[start:end].strip(), f"the offsets {start} to {end}"
     if not 0 <= start <= len(text) or not 0 <= end <= len(text):
         problem = f"{offsets} are outside the text, which has {len(text)} characters"
-    elif not span.strip():
+    elif not any(map(str.isalnum, span)):
         problem = f"{offsets} hold no word"
     elif _INSIDE_WORD.match(text, start) or _INSIDE_WORD.match(text, end):
         problem = f"{offsets} hold '{span}', which starts or ends inside a word"
     elif is_chinese(word) and span != lemma_of(word) and lemma_of(word) in text:
         problem = f"{offsets} hold '{span}', not '{word}'"
     else:
-        return
+        start = text.index(span, start)
+        return start, start + len(span)
     raise WsdError(
         f"{problem}. Offsets count characters from 0, and the end is the first one after the word."
     )

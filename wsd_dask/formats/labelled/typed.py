@@ -3,13 +3,15 @@
 import json
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import fields
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.labelled.files import File
-from wsd_dask.formats.labelled.spans import check_span, find_target
+from wsd_dask.formats.labelled.spans import checked_span, find_target
 from wsd_dask.formats.output import output_file
 from wsd_dask.formats.records import Instance
 from wsd_dask.formats.tables import Header, find_header, table_rows, write_csv
@@ -25,6 +27,8 @@ SYNONYMS = {
     }.items()
     for synonym in synonyms.split()
 }
+_AMBIGUOUS = ("label", "target", "character")
+_SNIFFED_ROWS = 10
 _FIELDS = [field.name for field in fields(Instance)]
 _PREVIEW = 20
 
@@ -44,32 +48,52 @@ def read_json_lines(file: File) -> Iterator[Instance]:
     return _instances(file, "line", json_records(file))
 
 
-def instance_header(text: str) -> Header | None:
-    return find_header(text, _names_instances, SYNONYMS)
+def starts_with_json_instance(head: str) -> bool:
+    line = head.lstrip().partition("\n")[0]
+    try:
+        names = set(map(str.lower, json.loads(line)))
+    except (ValueError, RecursionError):  # cut short, or damaged
+        names = set(re.findall(r'[{,]\s*"(\w+)"\s*:', line))
+    return "text" in names and ("word" in names or {"start", "sense"} <= names)
 
 
-def _names_instances(names: Collection[str]) -> bool:
-    return "text" in names and not {"word", "sense", "start"}.isdisjoint(names)
+def starts_with_instance_table(head: str, file: File) -> bool:
+    """A corpus may have a ``label`` or ``start`` too. With only those, the rows must show it."""
+    header = _header(head)
+    if header is None:
+        return False
+    telling = {SYNONYMS.get(name, name) for name in header.given if name not in _AMBIGUOUS}
+    if file.suffix in (".csv", ".tsv") and telling & {"word", "sense"}:
+        return True
+    verdicts = []
+    with suppress(WsdError):
+        for _, cells in islice(table_rows(head, header, ""), _SNIFFED_ROWS):
+            verdicts.append(False)
+            with suppress(WsdError):
+                verdicts[-1] = bool(_instance(_from_cells(cells, header), file, 0))
+    return 2 * sum(verdicts) > len(verdicts)
+
+
+def _header(text: str) -> Header | None:
+    def fits(names: Collection[str]) -> bool:
+        return "text" in names and not {"word", "sense", "start"}.isdisjoint(names)
+
+    return find_header(text, fits, SYNONYMS)
 
 
 def read_rows(file: File) -> Iterator[Instance]:
     text = file.text()
-    header = instance_header(text)
+    header = _header(text)
     if header is None:
         raise WsdError(
             f"{file} is not a labelled file. A table needs a header row with the columns word, "
             "text and sense; start and end are optional."
         )
-    # The Wikipedia homographs, known by this column, count their offsets in bytes.
-    in_bytes = "wordid" in text.split("\n", header.line + 1)[header.line].lower()
-    rows = (
-        (number, _from_cells(cells, in_bytes))
-        for number, cells in table_rows(text, header, str(file))
-    )
-    return _instances(file, "row", rows)
+    rows = table_rows(text, header, str(file))
+    return _instances(file, "row", ((number, _from_cells(cells, header)) for number, cells in rows))
 
 
-def _from_cells(cells: dict[str, str], in_bytes: bool) -> dict[str, Any]:
+def _from_cells(cells: dict[str, str], header: Header) -> dict[str, Any]:
     record: dict[str, Any] = {**cells, "word": normalize(" ".join(cells.get("word", "").split()))}
     for name in ("pieces", "tags"):
         try:
@@ -77,7 +101,8 @@ def _from_cells(cells: dict[str, str], in_bytes: bool) -> dict[str, Any]:
         except ValueError:
             record[name] = None
     for name in ("start", "end"):
-        if in_bytes and cells.get(name, "").strip().isdecimal():
+        # The Wikipedia homographs, known by this column, count their offsets in bytes.
+        if "wordid" in header.given and cells.get(name, "").strip().isdecimal():
             record[name] = len(cells["text"].encode()[: int(cells[name])].decode(errors="ignore"))
     return record
 
@@ -100,7 +125,7 @@ def _instance(record: Mapping[str, Any], file: File, ordinal: int) -> Instance:
         text, start, end = find_target(word, text.strip())
     else:
         start, end = _offset(record, "start"), _offset(record, "end")
-    check_span(word, text, start, end)
+    start, end = checked_span(word, text, start, end)
     word = word or normalize(text[start:end])
     # Editing the text outdates its segmentation, which is then left to the segmenter.
     pieces, tags = _strings(record.get("pieces")), _strings(record.get("tags"))

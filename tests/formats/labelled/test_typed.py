@@ -1,0 +1,121 @@
+import json
+from dataclasses import replace
+
+import pytest
+
+from wsd_dask.errors import WsdError
+from wsd_dask.formats.labelled import read_instances, write_instances
+from wsd_dask.formats.records import Instance
+
+INSTANCES = [
+    Instance(
+        "007", "行", "去银行。", 2, 3, "hang2", ("去", "银行", "。"), ("v", "n", "w"), "d", "-1,1"
+    ),
+    Instance("=2", "bank.n", '  =The "banks",\nthey said\u2028', 8, 13),
+    Instance("3", "US", "the US army", 4, 6, "country"),
+]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, name="mine.csv", encoding="utf-8"):
+        (tmp_path / name).write_bytes(text.encode(encoding))
+        return read_instances([tmp_path / name])
+
+    return read
+
+
+def test_json_lines_keep_every_field(tmp_path):
+    write_instances(tmp_path / "i.jsonl", INSTANCES)
+    assert read_instances([tmp_path / "i.jsonl"]) == INSTANCES
+    second = json.loads((tmp_path / "i.jsonl").read_bytes().splitlines()[1])
+    assert list(second) == ["id", "word", "text", "start", "end"]
+
+
+@pytest.mark.parametrize("name", ["i.csv", "i.tsv"])
+def test_tables_keep_every_field_but_the_case_of_the_word(tmp_path, name):
+    write_instances(tmp_path / name, INSTANCES)
+    assert read_instances([tmp_path / name]) == [replace(i, word=i.word.lower()) for i in INSTANCES]
+
+
+def test_a_mined_file_may_be_edited(tmp_path, read):
+    write_instances(tmp_path / "i.csv", INSTANCES[:1])
+    text = (tmp_path / "i.csv").read_text("utf-8")
+    [edited] = read(text.replace("hang2", "Xíng").replace("去银行。", "去银行吧。"))
+    assert (edited.sense, edited.text, edited.pieces) == ("xing2", "去银行吧。", None)
+    with pytest.raises(WsdError, match="row 2: the offsets 2 to 3 hold '银', not '行'"):
+        read(text.replace("去银行。", "我去银行。"))
+
+
+def test_an_empty_mined_file_adds_nothing(tmp_path):
+    for name in ("none.csv", "none.jsonl"):
+        write_instances(tmp_path / name, [])
+    write_instances(tmp_path / "i.jsonl", INSTANCES)
+    assert read_instances(sorted(tmp_path.iterdir())) == INSTANCES
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "word,text,start,end,sense\nbank,Two banks [1] shut,4,9,firm",
+        "word,text,start,end,sense\nbank,Two banks [1] shut,3.0,9.0,firm",
+        "word,text,start,end,sense\nbank,Two banks [1] shut,,,firm",
+        "Checked\n\nLabel;Sentence;Word\r\n firm ; Two banks [1] shut ; BANK \r\n;;\r\n",
+        "word\tsentence\tsense\nbank\tTwo [banks] [1] shut\tfirm",
+        "word,sentence,sense\nbank,Two **banks** [1] shut,firm",
+        "word,sentence,sense\nbank,Two <head>banks</head> [1] shut,firm",
+    ],
+)
+def test_ways_to_point_at_the_target(read, text):
+    assert read(text) == [Instance("bank.mine.1", "bank", "Two banks [1] shut", 4, 9, "firm")]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk", "utf-16"])
+def test_chinese_headers_marks_and_readings(read, encoding):
+    text = "句子,拼音\n他们的效【率】很高，率先完成了任务。,lǜ\n这个比【率】不对,lu:4\n"
+    found = [(i.word, i.start, i.sense) for i in read(text, encoding=encoding)]
+    assert found == [("率", 4, "lv4"), ("率", 3, "lv4")]
+
+
+def test_a_phrase_and_an_unforeseen_form(read):
+    found = read("word,text\ngive up,She gave up.\ngood,A [better] one\n")
+    assert [i.text[i.start : i.end] for i in found] == ["gave up", "better"]
+
+
+def test_letter_case_parts_senses_only_where_it_means_something(read):
+    senses = ["Disc", "disc", "DISC", "disc", "REcord", "reCORD"]
+    found = read("word,text,sense\n" + "".join(f"record,a record,{s}\n" for s in senses))
+    assert [i.sense for i in found] == ["disc"] * 4 + senses[4:]
+
+
+def test_a_bare_syllable_is_neutral_only_among_toned_ones(read):
+    found = read("text,sense\n桌[上],shang\n[上]山,shàng\n[长]江,long\n[长]大,grow\n")
+    assert [i.sense for i in found] == ["shang5", "shang4", "long", "grow"]
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ("bank,a bank,2,2", "hold no word"),
+        ("bank,a bank,2,7", "outside the text"),
+        ("bank,a bank,-4,6", "outside the text"),
+        ("bank,a bank,2,5", "inside a word"),
+        ("bank,embankment,2,6", "inside a word"),
+        ("bank,a bank!,6,7", "hold no word"),
+        ("bank,a bank,2,", "'end' is empty"),
+        ("bank,a bank,two,6", "'start' is 'two'"),
+        ("bank,bank on a bank,,", "occurs 2 times"),
+        ("bank,a shore,,", "occurs 0 times"),
+        ("bank,[bank] on a [bank],,", "several marked words"),
+        ("bank,,0,4", "text is missing"),
+    ],
+)
+def test_a_bad_row_is_named(read, row, message):
+    with pytest.raises(WsdError, match=f"mine.csv, row 3: .*{message}"):
+        read(f"word,text,start,end\nbank,a bank,2,6\n{row}\n")
+
+
+@pytest.mark.parametrize("line", ["{broken", "[1]", '{"word": "a", "text": "a", "sense": [1, 2]}'])
+def test_a_bad_line_is_named(read, line):
+    with pytest.raises(WsdError, match=r"i\.jsonl, line 3"):
+        read(f'{{"word": "a", "text": "a"}}\n\n{line}', "i.jsonl")
