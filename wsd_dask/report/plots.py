@@ -151,9 +151,9 @@ def _can_all_be_ticks(xs: list[float]) -> bool:
 
 
 def _label_categories(axes: "Axes", labels: Sequence[str]) -> None:
-    is_crowded = len(labels) * max(map(len, labels), default=0) > 60
-    slant = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if is_crowded else {}
-    axes.set_xticks(range(len(labels)), labels, **slant)
+    is_crowded = len(labels) * max(map(len, labels), default=0) > 80
+    slant: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
+    axes.set_xticks(range(len(labels)), labels, **(slant if is_crowded else {}))
 
 
 def _finish(axes: "Axes", drawn: Sequence[Any], names: list[str]) -> Plot:

@@ -12,12 +12,14 @@ import numpy as np
 import pyarrow as pa
 
 from wsd_dask.discrimination.summary import WordSummary
+from wsd_dask.formats.tables import FORMULA
 from wsd_dask.report.plots import COLOURS
 from wsd_dask.report.templates import policy_hash, read_assets, write_template
 from wsd_dask.report.timeline import into_periods
 
 _TEXT_COLUMNS = ["left", "keyword", "right", "document", "title", "date"]
-# Joined in this order into one script.
+# Joined, in this order, into one style sheet and one script.
+_STYLES = [f"{name}.css" for name in ("base", "senses", "cards", "charts", "concordance")]
 _SCRIPTS = [
     f"{name}.js"
     for name in ("dom", "list", "word", "names", "cards", "map", "timeline", "concordance", "main")
@@ -64,7 +66,7 @@ def write_report(
 
     ``facts`` describe the job, and ``failures`` give the reason for each word that has no senses.
     """
-    style, script = read_assets("base.css", "senses.css"), read_assets(*_SCRIPTS)
+    style, script = read_assets(*_STYLES), read_assets(*_SCRIPTS)
     write_template(
         path,
         "senses.html",
@@ -73,6 +75,7 @@ def write_report(
         failures=failures,
         words=packed,
         colours=" ".join(COLOURS),
+        formula=FORMULA,
         style=style,
         style_hash=policy_hash(style),
         script=script,

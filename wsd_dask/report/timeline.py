@@ -7,7 +7,7 @@ import numpy as np
 
 # Lengths of a period in months, shortest first.
 _UNITS = {1: "month", 3: "quarter", 12: "year"} | {
-    12 * years: f"{years} years" for years in (2, 5, 10, 20, 50, 100, 500)
+    12 * years: f"{years}-year period" for years in (2, 5, 10, 20, 50, 100, 500)
 }
 _MOST_PERIODS = 36
 # Periods grow until the average one has enough occurrences to show a share, or few are left.
@@ -29,24 +29,24 @@ def into_periods(timeline: Mapping[str, Sequence[int]]) -> Periods | None:
     """Bin counts keyed ``1998-03`` or ``1998``. None if they all fall in one period."""
     if not timeline:
         return None
-    counts = np.array(list(timeline.values()))
-    months = np.array([int(date[:4]) * 12 + int(date[5:7] or 1) - 1 for date in timeline])
-    has_month = np.array([len(date) > 4 for date in timeline])
-    is_monthly = counts[~has_month].sum() < _MOST_LEFT_OUT * counts.sum()
-    most = np.clip(counts.sum() // _ENOUGH_OCCURRENCES, _FEW_PERIODS, _MOST_PERIODS)
-
-    def span(length: int) -> range:
-        return range(months.min() // length, months.max() // length + 1)
-
-    lengths = [length for length in _UNITS if is_monthly or length >= 12]
-    length = next((length for length in lengths if len(span(length)) <= most), lengths[-1])
-    periods = span(length)
-    if len(periods) == 1:
+    monthly = {date: counts for date, counts in timeline.items() if len(date) > 4}
+    total = sum(map(sum, timeline.values()))
+    is_monthly = sum(map(sum, monthly.values())) >= (1 - _MOST_LEFT_OUT) * total
+    most = np.clip(total // _ENOUGH_OCCURRENCES, _FEW_PERIODS, _MOST_PERIODS)
+    months = {date: int(date[:4]) * 12 + int(date[5:7] or 1) - 1 for date in timeline}
+    for length in (length for length in _UNITS if is_monthly or length >= 12):
+        kept = monthly if length < 12 else timeline
+        periods = np.array([months[date] for date in kept]) // length
+        if np.ptp(periods) < most:
+            break
+    first, last = int(periods.min()), int(periods.max())
+    if first == last:
         return None
-    kept = has_month | (length >= 12)
-    binned = np.zeros((len(periods), counts.shape[1]), np.int64)
-    np.add.at(binned, months[kept] // length - periods.start, counts[kept])
-    return Periods(_UNITS[length], [_label(period, length) for period in periods], binned.tolist())
+    counts = np.array(list(kept.values()))
+    binned = np.zeros((last - first + 1, counts.shape[1]), np.int64)
+    np.add.at(binned, periods - first, counts)
+    labels = [_label(period, length) for period in range(first, last + 1)]
+    return Periods(_UNITS[length], labels, binned.tolist())
 
 
 def _label(period: int, length: int) -> str:

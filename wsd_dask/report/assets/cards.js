@@ -22,12 +22,11 @@ class Cards {
     byId("totals").textContent =
       `${counted(groups.length, "sense")} in ${counted(occurrences, "occurrence")}`;
     byId("shares").replaceChildren(...segments(byGroup(groups, shares)));
-    groupOf.forEach(({ name, first, members }, index) => {
+    groupOf.forEach(({ first, members }, index) => {
       const card = byId("cards").children[index];
       const others = members.filter((sense) => sense !== index).map((sense) => senses[sense].id);
       const together = percent(sum(members.map((sense) => senses[sense].share)));
       card.style.setProperty("--sense", colourOf(first));
-      card.querySelector("input").value = name;
       card.querySelector(".merged").textContent = others.length
         ? `Merged with ${others.join(", ")}: ${together} together.`
         : "";
@@ -36,11 +35,14 @@ class Cards {
 
   #card(sense, index) {
     const { lang } = this.#word;
+    const currentName = () => this.#word.groupOf[index].name;
     const name = make("input", {
+      value: currentName(),
       placeholder: sense.id,
       ariaLabel: `Name for ${sense.id}`,
       spellcheck: false,
-      onchange: () => this.#onRename(index, name.value),
+      oninput: () => this.#onRename(index, name.value),
+      onchange: () => (name.value = currentName()),
     });
     const plain = (text) => make("span", { className: "term", lang }, text);
     const searchable = (text) => {
@@ -76,9 +78,15 @@ class Cards {
   #examples(title, lines, open) {
     const { lang } = this.#word;
     const rows = lines.map((line) => {
-      const source = `${line.document} (${percent(line.probability)})`;
-      return make("div", { lang, title: `${textOf(line)}\n${source}` }, kwic(line));
+      const full = quotation(line, lang, `${percent(line.probability)} sure · ${line.document}`);
+      return make(
+        "details",
+        { className: "example" },
+        make("summary", { lang }, kwic(line)),
+        ...full,
+      );
     });
-    return make("details", { open, hidden: !rows.length }, make("summary", {}, title), ...rows);
+    const properties = { className: "examples", open, hidden: !rows.length };
+    return make("details", properties, make("summary", {}, title), ...rows);
   }
 }

@@ -20,7 +20,8 @@ function alphabetical({ lines, lang }, key) {
 
 const SORTS = {
   corpus: (word) => word.lines,
-  left: (word) => alphabetical(word, (l) => sortUnits(l.left.slice(-SORT_REACH)).reverse().join(" ")),
+  left: (word) =>
+    alphabetical(word, (l) => sortUnits(l.left.slice(-SORT_REACH)).reverse().join(" ")),
   right: (word) => alphabetical(word, (l) => sortUnits(l.right.slice(0, SORT_REACH)).join(" ")),
   typical: (word) => word.lines.toSorted((a, b) => b.probability - a.probability),
   doubtful: (word) => word.lines.toSorted((a, b) => a.probability - b.probability),

@@ -25,7 +25,9 @@ const dot = (sense) => styled(span("dot"), { background: colourOf(sense) });
 const segments = (sizes) =>
   sizes
     .filter(([, size]) => size > 0)
-    .map(([sense, size]) => styled(span(""), { background: colourOf(sense), flexGrow: size * 100 }));
+    .map(([sense, size]) =>
+      styled(span(""), { background: colourOf(sense), flexGrow: size * 100 }),
+    );
 
 const NUMBERS = new Intl.NumberFormat("en");
 const number = (value) => NUMBERS.format(value);

@@ -21,7 +21,14 @@ class VirtualList {
     element.addEventListener("keydown", (event) => {
       const page = Math.floor(element.clientHeight / this.#rowHeight());
       const all = this.#items.length;
-      const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, End: all, Home: -all };
+      const steps = {
+        ArrowDown: 1,
+        ArrowUp: -1,
+        PageDown: page,
+        PageUp: -page,
+        End: all,
+        Home: -all,
+      };
       if (!(event.key in steps)) return;
       event.preventDefault();
       choose(clamp(this.#items.indexOf(this.#selected) + steps[event.key], 0, all - 1));

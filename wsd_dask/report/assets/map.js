@@ -1,3 +1,15 @@
+/** Move each label down until it covers none of those above it. */
+function separate(labels) {
+  const placed = [];
+  for (const label of labels.toSorted((a, b) => a.offsetTop - b.offsetTop)) {
+    const { left, right, top } = label.getBoundingClientRect();
+    const above = placed.filter((box) => box.left < right && left < box.right);
+    const overlap = Math.max(0, ...above.map((box) => box.bottom + 2 - top));
+    label.style.marginTop = `${overlap}px`;
+    placed.push(label.getBoundingClientRect());
+  }
+}
+
 /** The lines as dots on a canvas. Those outside the concordance's filter are grey. */
 class SenseMap {
   static MARGIN = 10;
@@ -71,28 +83,35 @@ class SenseMap {
     const context = this.#canvas.getContext("2d");
     context.scale(devicePixelRatio, devicePixelRatio);
 
-    const paint = (points, colour, alpha) => {
-      const radius = clamp(90 / Math.sqrt(points.length), 0.8, 3.5);
+    const radiusAmong = (all) => clamp(130 / Math.sqrt(all.length), 0.7, 3.5);
+    const paint = (points, radius, colour, alpha) => {
       Object.assign(context, { fillStyle: colour, globalAlpha: alpha });
       for (const line of points) {
         const [x, y] = this.#place(line);
-        context.beginPath();
-        context.arc(x, y, radius, 0, 2 * Math.PI);
-        context.fill();
+        if (radius < 1.5) {
+          // At this size a square looks the same, and is much quicker to draw.
+          context.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
+        } else {
+          context.beginPath();
+          context.arc(x, y, radius, 0, 2 * Math.PI);
+          context.fill();
+        }
       }
     };
-    if (this.#shown.length < lines.length) paint(lines, "#e6e4de", 1);
+    if (this.#shown.length < lines.length) paint(lines, radiusAmong(lines), "#e6e4de", 1);
     const labels = groups.flatMap((group) => {
       const points = this.#shown.filter((line) => groupOf[line.sense] === group);
-      paint(points, colourOf(group.first), 0.6);
+      paint(points, radiusAmong(this.#shown), colourOf(group.first), 0.6);
       return points.length ? [this.#label(group, points)] : [];
     });
     byId("map-labels").replaceChildren(...labels);
+    separate(labels);
   }
 
   /** Names on the map itself, so that nobody has to tell senses by colour alone. */
   #label(group, points) {
-    const median = (axis) => new Float32Array(points.map((p) => p[axis])).sort()[points.length >> 1];
+    const median = (axis) =>
+      new Float32Array(points.map((p) => p[axis])).sort()[points.length >> 1];
     const centre = { x: median("x"), y: median("y") };
     const [x, y] = this.#place(centre);
     return styled(span("", dot(group.first), group.name), {

@@ -45,8 +45,10 @@ function labelOf(word, { name, first }) {
   return name === sense.id && sense.name !== name ? `${first + 1}. ${sense.name}` : name;
 }
 
+const FORMULA = new RegExp(document.documentElement.dataset.formula);
+
 function csvCell(text) {
-  const guarded = /^'*[=+\-@\t\r]/.test(text) ? `'${text}` : text;
+  const guarded = FORMULA.test(text) ? `'${text}` : text;
   return /[",;\t\r\n]/.test(guarded) ? `"${guarded.replaceAll('"', '""')}"` : guarded;
 }
 

@@ -52,7 +52,7 @@ class Timeline {
     const rows = byGroup(groups, periods.counts[period])
       .filter(([, count]) => count > 0)
       .map(([sense, count]) =>
-        div("", dot(sense), `${percent(count / total)} ${labelOf(this.#word, groupOf[sense])}`),
+        div("", dot(sense), `${labelOf(this.#word, groupOf[sense])}: ${percent(count / total)}`),
       );
     tip.classList.toggle("far", period < periods.labels.length / 2);
     const heading = `${periods.labels[period]}: ${counted(total, "occurrence")}`;

@@ -40,5 +40,5 @@ const describe = (word, line) =>
     line,
     word.lang,
     dot(word.groupOf[line.sense].first),
-    `${word.groupOf[line.sense].name} (${percent(line.probability)}) · ${sourceOf(line)}`,
+    `${word.groupOf[line.sense].name}, ${percent(line.probability)} sure · ${sourceOf(line)}`,
   );
