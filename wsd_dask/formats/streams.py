@@ -11,11 +11,46 @@ import zlib
 from pathlib import Path
 from typing import Any
 
+from wsd_dask.errors import WsdError
+
 HEAD_BYTES = 1 << 16
 """How much of a stream `peek` shows, which is all that recognizing a format may rely on."""
 
 COMPRESSED_SUFFIXES = frozenset({".gz", ".gzip", ".bz2", ".xz", ".zst", ".zstd"})
-READ_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
+READ_ERRORS = (
+    OSError,
+    EOFError,
+    UnicodeError,
+    zlib.error,
+    lzma.LZMAError,
+    tarfile.TarError,
+    zipfile.BadZipFile,
+)
+
+
+def explain(error: Exception) -> str:
+    """One of `READ_ERRORS` in plain words."""
+    if isinstance(error, FileNotFoundError):
+        return "there is no such file. Check the path."
+    if isinstance(error, OSError) and error.strerror:
+        return f"it cannot be read ({error.strerror})."
+    if isinstance(error, UnicodeError):
+        return f"it is not valid text ({error}). Repair it, or give the right --encoding."
+    return f"it is damaged or cut short ({error}). Fetch it again."
+
+
+def is_url(location: str | Path) -> bool:
+    return "://" in str(location)
+
+
+def filesystem_of(url: str) -> tuple[Any, str]:
+    """The fsspec file system that serves a URL, and the path within it."""
+    import fsspec
+
+    try:
+        return fsspec.url_to_fs(url)
+    except (ImportError, ValueError) as error:
+        raise WsdError(f"Cannot open {url}: {error}") from None
 
 
 def buffered(raw: Any) -> io.BufferedReader:
@@ -23,11 +58,9 @@ def buffered(raw: Any) -> io.BufferedReader:
 
 
 def open_bytes(location: str | Path) -> io.BufferedReader:
-    if "://" not in str(location):
+    if not is_url(location):
         return buffered(io.FileIO(os.path.expanduser(location)))
-    import fsspec
-
-    filesystem, path = fsspec.url_to_fs(str(location))
+    filesystem, path = filesystem_of(str(location))
     return buffered(filesystem.open(path, "rb"))
 
 

@@ -1,7 +1,13 @@
 from dataclasses import KW_ONLY
-from typing import Annotated
+from typing import Annotated, Literal
 
 from wsd_dask.options.declare import about, options
+
+CorpusFormat = Literal[
+    "text", "jsonl", "csv", "parquet", "sgml", "reuters", "wikiextractor", "senseval", "html",
+    "conllu", "vertical", "word-pos",
+]  # fmt: skip
+DateOrder = Literal["dmy", "mdy"]
 
 
 @options
@@ -17,8 +23,17 @@ class ReadingOptions(EncodingOptions):
     """How source files become documents."""
 
     _: KW_ONLY
-    format: Annotated[str | None, about("Format of the corpus. Recognized by default.")] = None
+    format: Annotated[
+        CorpusFormat | None, about("Format of the corpus. Recognized by default.")
+    ] = None
+    split: Annotated[
+        Literal["file", "paragraph", "line"],
+        about("What makes one document in plain or word/POS text."),
+    ] = "file"
     text_field: Annotated[str | None, about("Field or column that holds the text.")] = None
     id_field: Annotated[str | None, about("Field or column that holds the document id.")] = None
     date_field: Annotated[str | None, about("Field or column that holds the date.")] = None
+    date_order: Annotated[
+        DateOrder | None, about("Whether 01/02/2024 has the day or the month first.")
+    ] = None
     skip_bad: Annotated[bool, about("Go on past damaged files and records, and list them.")] = False

@@ -1,0 +1,91 @@
+"""``word/POS`` text, as in the Brown and PKU corpora."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
+
+from wsd_dask.formats.corpus.dates import iso_date
+from wsd_dask.formats.corpus.reader import Chunk, Item, Settings
+from wsd_dask.formats.corpus.sentences import Sentence, document_of
+from wsd_dask.formats.corpus.text import Text
+
+# A PKU id is date-page-article-paragraph.
+_ID = re.compile(r"\s*(\d{8}-\d\d-\d{3}-\d{3})(?:/m)?(?!\S)")
+_STARTS_WITH_ID = re.compile(_ID.pattern.encode())
+_NEXT_ARTICLE = re.compile(rb"\n(\d{8}-\d\d-\d{3})-[^\n]*+\s*\n(?=\d{8}-\d\d-\d{3}-)(?!\1)")
+_TOKEN = re.compile(r"(?:\[(?=[^/]))?(.+?)(?:\{([^{}]*)\})?/([^/\]]+)(?:\]/?[A-Za-z]*)*")
+_LOOSE_READING = re.compile(r"\{\s*(\w+)\s*\}")
+_TAGGED = re.compile(rb"[^/]+/(?:[A-Za-z][\w$*+#!\]-]{0,15}|[^\w\x80-\xff]{1,2})")
+_ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LCB-": "{", "-RCB-": "}", "-LSB-": "[", "-RSB-": "]"}
+
+
+class Word(NamedTuple):
+    form: str
+    tag: str  # "" where the source gives none
+    reading: str  # PKU's {pinyin} mark, or ""
+
+
+def parse_line(line: str) -> tuple[str, list[Word]]:
+    """A line's PKU id, or "", and its words. Brackets around compounds are dropped."""
+    id = _ID.match(line)
+    if "{" in line:
+        line = _LOOSE_READING.sub(r"{\1}", line)
+    tokens = line[id.end() if id else 0 :].split()
+    return id[1] if id else "", list(filter(None, map(_parse_token, tokens)))
+
+
+def article_of(paragraph_id: str) -> str:
+    return paragraph_id.rpartition("-")[0]
+
+
+class Slashed(Text):
+    def __init__(self, head: bytes, settings: Settings) -> None:
+        super().__init__(head, settings)
+        self.has_articles = settings.split == "file" and bool(_STARTS_WITH_ID.match(head))
+        if self.has_articles:
+            self.boundary = _NEXT_ARTICLE
+
+    @staticmethod
+    def recognizes(suffix: str, head: bytes) -> bool:
+        start = head[:1000]
+        if start.count(b"/") < 2:
+            return False
+        tokens = [token for token in start.split() if token.strip(b"[]=")]
+        tagged = sum(bool(_TAGGED.fullmatch(token)) for token in tokens)
+        return tagged >= max(2, 0.7 * len(tokens))
+
+    def read(self, chunk: Chunk) -> Iterator[Item]:
+        language = self.settings.language
+        if not self.has_articles:
+            for id, passage in self.passages(chunk):
+                lines = list(_lines(passage))
+                own = lines[0][0] if lines and self.settings.split == "line" else ""
+                sentences = (sentence for _, sentence in lines)
+                yield document_of(own or id, sentences, language, date=iso_date(own[:8]))
+            return
+        for id, group in groupby(_lines(chunk.text), lambda line: article_of(line[0])):
+            sentences = (sentence for _, sentence in group)
+            yield document_of(id or chunk.id_at(0), sentences, language, date=iso_date(id[:8]))
+
+
+def _lines(text: str) -> Iterator[tuple[str, Sentence]]:
+    """The lines that have words. One without an id goes with the line before it."""
+    last = ""
+    for line in text.split("\n"):
+        id, words = parse_line(line)
+        last = id or last
+        if words:
+            forms, tags, _ = zip(*words, strict=True)
+            yield last, Sentence(forms, tags)
+
+
+@lru_cache(maxsize=1 << 17)
+def _parse_token(token: str) -> Word | None:
+    match = _TOKEN.fullmatch(token)
+    if match is None:
+        # The Penn Treebank sets brackets and rules of "=" apart.
+        return Word(token, "", "") if token.strip("[]=") else None
+    form = match[1].replace("\\/", "/")
+    return Word(_ESCAPES.get(form, form), match[3], match[2] or "")
