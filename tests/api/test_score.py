@@ -76,7 +76,7 @@ def test_the_command_scores_tags_against_instances(wsd, tmp_path):
     (tmp_path / "tags.jsonl").write_text('{"id": "bow.gold.1", "word": "bow", "sense": "knot"}\n')
     result = wsd("score", tmp_path / "gold.csv", tmp_path / "tags.jsonl")
     assert (result["accuracy"], result["missing"]) == (0.5, ["bow.gold.2"])
-    assert "does not exist" in wsd("score", tmp_path / "no", tmp_path / "tags.jsonl", fails=True)
+    assert "no such file" in wsd("score", tmp_path / "no", tmp_path / "tags.jsonl", fails=True)
 
 
 @pytest.mark.parametrize(

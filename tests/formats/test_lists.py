@@ -19,6 +19,8 @@ def saved(tmp_path):
         "the\nof\ndon't\n",
         "\ufeffThe\r\n\r\n OF \r\ndon’t\r\nthe",
         "# mine\nthe, of; don't\n",
+        "Words to ignore\nthe\nof\ndon't\n",
+        "sep=;\nMy list\n\nthe;of\ndon't\n",
         "the | article\nof don't\n",
         "Exported today\n\nStop words\nthe\nof\ndon't\n",
         'word,count\nthe,9\n"of",8\ndon\'t,1\n',

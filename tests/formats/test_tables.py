@@ -44,6 +44,11 @@ def test_a_stray_quote_never_swallows_the_next_rows(read):
     assert [row["new_name"] for _, row in rows] == ['"Hello, he said', '"Yes" and no', '6 feet 2"']
 
 
+def test_a_quotation_across_tsv_rows_does_not_join_them(read):
+    rows = read('word\tnew_name\n"a\tb\nc"\td\n')
+    assert [row["word"] for _, row in rows] == ['"a', 'c"']
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -66,7 +71,7 @@ def test_text_is_never_a_formula_but_numbers_stay_numbers(tmp_path):
 
 
 @given(
-    st.lists(st.tuples(*[st.text("a='\",;\t\n -", max_size=6)] * 2), max_size=5),
+    st.lists(st.tuples(*[st.text("a='\",;\n -", max_size=6)] * 2), max_size=5),
     st.sampled_from(["t.csv", "t.tsv"]),
 )
 def test_what_is_written_reads_back(tmp_path_factory, pairs, name):

@@ -16,10 +16,12 @@ _WORD_COLUMN = re.compile(
 _NOTE_COLUMN = re.compile(r"(count|freq|frequency|id|rank|note|comment)s?(_?\d)?|")
 _TITLE_ROWS = 5
 
+Rows = list[tuple[int, list[str]]]
+
 
 def read_words(location: str | Path, *, encoding: str | None = None) -> list[str]:
     """A stop list: normalized words, between any blanks or separators. It may be empty."""
-    rows = _rows(location, encoding, comments="#|")  # Snowball's lists use the bar
+    rows = _untitled(_rows(location, encoding, comments="#|"), location)  # | is Snowball's
     return list(dict.fromkeys(word for _, cells in rows for word in " ".join(cells).split()))
 
 
@@ -34,7 +36,7 @@ def read_targets(location: str | Path, *, encoding: str | None = None) -> list[l
 def read_pairs(location: str | Path, *, encoding: str | None = None) -> list[tuple[str, ...]]:
     """The two or more normalized words on each line."""
     pairs: dict[frozenset[str], tuple[str, ...]] = {}
-    for number, cells in _rows(location, encoding):
+    for number, cells in _untitled(_rows(location, encoding), location):
         words = tuple(cells if len(cells) > 1 else _split_pair(cells[0]))
         if len(set(words)) < max(len(words), 2):
             raise WsdError(
@@ -53,16 +55,25 @@ def _split_pair(cell: str) -> list[str]:
     return parts if len(parts) > 1 else re.findall("[^ ]+" if " " in cell else "[^-–]+", cell)
 
 
-def _rows(
-    location: str | Path, encoding: str | None, comments: str = "#"
-) -> list[tuple[int, list[str]]]:
+def _untitled(rows: Rows, location: str | Path) -> Rows:
+    """Without the first line, if it alone is a phrase, and is long or set off by a blank line."""
+    blanks = [cells[0].count(" ") if len(cells) == 1 else 0 for _, cells in rows]
+    if len(rows) < 3 or not blanks[0] or any(blanks[1:]):
+        return rows
+    if blanks[0] == 1 and rows[1][0] == rows[0][0] + 1:
+        return rows
+    announce(f"Line {rows[0][0]} of {location} is taken as a title.")
+    return rows[1:]
+
+
+def _rows(location: str | Path, encoding: str | None, comments: str = "#") -> Rows:
     """Each line's number and words, without comments, a header or what stands above one."""
     rows = []
     for number, line in enumerate(read_text(location, encoding=encoding).split("\n"), 1):
         line = re.sub(r"[\t;|、]", ",", re.sub(rf"(^|\s)[{comments}].*", "", normalize(line)))
         cells = next(csv.reader([line], skipinitialspace=True), [])
         cells = [" ".join(unguard(cell).split()) for cell in cells]
-        if any(cells):
+        if any(cells) and not cells[0].startswith("sep="):
             rows.append((number, cells))
     is_table = Path(location).suffix.lower() in (".csv", ".tsv")
     for index, (number, cells) in enumerate(rows[:_TITLE_ROWS]):

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -88,6 +88,8 @@ def table_rows(text: str, header: Header, location: str | Path) -> Iterator[Row]
     lines = io.StringIO(text).readlines()[header.line :]
     rows = _split_rows(lines, header, location)
     titles = next(rows)
+    # If the header has a blank after each separator, the one before a cell is not part of it.
+    padding = " " * all(title.startswith(" ") for title in titles[1:])
     for number, cells in enumerate(rows, header.line + 2):
         if cells == titles or not "".join(cells).strip():
             continue
@@ -96,11 +98,9 @@ def table_rows(text: str, header: Header, location: str | Path) -> Iterator[Row]
                 f"{location}, row {number} has {len(cells)} cells, but the header has {width}. "
                 f"Put double quotes around a cell that holds {header.separator!r}."
             )
-        cells += [""] * (len(names) - len(cells))
-        yield (
-            number,
-            {name: unguard(cell) for name, cell in zip(names, cells, strict=False) if name},
-        )
+        cells[1:] = (cell.removeprefix(padding) for cell in cells[1:])
+        named = zip_longest(names, map(unguard, cells), fillvalue="")
+        yield number, {name: cell for name, cell in named if name}
 
 
 def _split_rows(lines: list[str], header: Header, location: str | Path) -> Iterator[list[str]]:
@@ -119,7 +119,12 @@ def _split_rows(lines: list[str], header: Header, location: str | Path) -> Itera
             cells, _ = _quoted_row([snug], separator)
         # Typed text, and most TSV, has quotation marks that are simply part of a cell.
         plain = line.split(separator)
-        if len(plain) == len(header.names) != len(cells):
+        are_rows = (
+            separator == "\t"
+            and used > 1
+            and all(each.count(separator) == len(plain) - 1 for each in lines[at : at + used])
+        )
+        if len(plain) == len(header.names) and (len(cells) != len(plain) or are_rows):
             cells, used = plain, 1
         if not cells:
             raise WsdError(

@@ -2,7 +2,6 @@
 
 import codecs
 import json
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
@@ -12,11 +11,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from wsd_dask.arrays import Ints
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.labelled import is_instance_file, read_instances, typed
 from wsd_dask.formats.labelled.files import File, find_files
 from wsd_dask.formats.labelled.keys import Label, read_key
 from wsd_dask.formats.output import output_file
+from wsd_dask.formats.streams import open_bytes
 from wsd_dask.formats.tables import FORMULA, find_header, table_rows
 
 _SUFFIXES = (".jsonl", ".parquet", ".csv", ".tsv", ".key")
@@ -25,6 +26,8 @@ _SCHEMA = pa.schema(
 )
 _ROWS_AT_ONCE = 1 << 16
 _DECIMALS = 6
+_CONTROLS = bytes(range(32))
+_FORMULA_STARTS = b"' =+-@\xef"  # the last begins every full-width sign
 _SYNONYMS = typed.SYNONYMS | dict.fromkeys(["predicted", "prediction", "cluster"], "sense")
 
 Part: TypeAlias = pa.Array | str
@@ -62,7 +65,7 @@ def write_tags(path: str | Path, batches: Iterable[pa.Table]) -> int:
                         parts = _key_parts(batch)
                     else:
                         parts = _csv_parts(batch, separator)
-                    output.write(_bytes_of(_join(*parts)))
+                    output.write(_bytes_of(_join(*parts))[0])
                 rows += len(table)
         return rows
 
@@ -103,7 +106,7 @@ def _json_parts(batch: pa.RecordBatch) -> list[Part]:
     for name, column in zip(batch.column_names, batch.columns, strict=True):
         quote = ""
         if column.type == pa.large_string():
-            column, quote = _rewrite(column, r'["\\\x00-\x1f]', _json_escape), '"'
+            column, quote = _rewrite(column, b'"\\' + _CONTROLS, _json_escape), '"'
         elif pa.types.is_floating(column.type):
             column = pc.if_else(pc.is_finite(column), column, None)
         column = column.cast(pa.large_string())
@@ -123,7 +126,7 @@ def _csv_parts(batch: pa.RecordBatch, separator: str) -> list[Part]:
     parts: list[Part] = []
     for column in batch.columns:
         if column.type == pa.large_string():
-            column = _rewrite(column, r"""["',;=+\-@\x00-\x1f\xef]""", _csv_escape)
+            column = _rewrite(column, b'",;' + _CONTROLS, _csv_escape, _FORMULA_STARTS)
         parts += [column.cast(pa.large_string()).fill_null(""), separator]
     return [*parts[:-1], "\n"]
 
@@ -136,11 +139,11 @@ def _csv_escape(strings: pa.Array) -> pa.Array:
 def _key_parts(batch: pa.RecordBatch) -> list[Part]:
     batch = batch.filter(batch["sense"].is_valid())
     word, name, sense = (
-        _rewrite(batch[field].cast(pa.large_string()), r"[\x00-\x20]", _key_escape)
+        _rewrite(batch[field].cast(pa.large_string()), b" " + _CONTROLS, _key_escape)
         for field in ("word", "id", "sense")
     )
     # A sense that ends as a weight would is given a real weight.
-    sense = _rewrite(sense, "/", lambda s: pc.replace_substring_regex(s, r"(/[\d.]+)$", r"\1/1"))
+    sense = _rewrite(sense, b"/", lambda s: pc.replace_substring_regex(s, r"(/[\d.]+)$", r"\1/1"))
     return [word, " ", name, " ", sense, "\n"]
 
 
@@ -148,14 +151,22 @@ def _key_escape(strings: pa.Array) -> pa.Array:
     return pc.replace_substring_regex(strings, r"\s", "_")
 
 
-def _rewrite(strings: pa.Array, bytes_: str, rewrite: Callable[[pa.Array], pa.Array]) -> pa.Array:
-    """Rewrite the strings that hold one of these bytes. Mostly none does, as one scan shows."""
-    special = b"".join(re.findall(bytes_.encode(), bytes(range(256))))
-    data = _bytes_of(strings).to_pybytes()
-    if len(data.translate(None, special)) == len(data):
+def _rewrite(
+    strings: pa.Array, holding: bytes, rewrite: Callable[[pa.Array], pa.Array], leading: bytes = b""
+) -> pa.Array:
+    """Rewrite the strings that hold, or start with, one of these bytes. Mostly few do."""
+    buffer, edges = _bytes_of(strings)
+    if not buffer.size:
         return strings
-    found = pc.match_substring_regex(strings.view(pa.large_binary()), bytes_).fill_null(False)
-    return pc.replace_with_mask(strings, found, rewrite(strings.filter(found)))
+    flags = bytes(byte in holding for byte in range(256))
+    places = np.flatnonzero(np.frombuffer(buffer.to_pybytes().translate(flags), np.bool_))
+    first_bytes = np.frombuffer(buffer, np.uint8).take(edges[:-1], mode="clip")
+    found = np.array([byte in leading for byte in range(256)])[first_bytes] & (np.diff(edges) > 0)
+    found[np.searchsorted(edges, places, side="right") - 1] = True
+    if not found.any():
+        return strings
+    distinct = strings.filter(found).dictionary_encode()
+    return pc.replace_with_mask(strings, found, rewrite(distinct.dictionary).take(distinct.indices))
 
 
 def _join(*parts: Part) -> pa.Array:
@@ -163,13 +174,13 @@ def _join(*parts: Part) -> pa.Array:
     return pc.binary_join_element_wise(*text)
 
 
-def _bytes_of(strings: pa.Array) -> pa.Buffer:
-    """The strings end to end, without a copy."""
+def _bytes_of(strings: pa.Array) -> tuple[pa.Buffer, Ints]:
+    """The strings end to end, without a copy, and their edges."""
     if not len(strings):
-        return pa.py_buffer(b"")
+        return pa.py_buffer(b""), np.zeros(1, np.int64)
     _, offsets, data = strings.buffers()
-    edges = np.frombuffer(offsets, np.int64)
-    return data[edges[strings.offset] : edges[strings.offset + len(strings)]]
+    edges = np.frombuffer(offsets, np.int64)[strings.offset : strings.offset + len(strings) + 1]
+    return data[edges[0] : edges[-1]], edges - edges[0]
 
 
 def read_tags(sources: Sequence[str | Path], *, encoding: str | None = None) -> list[Label]:
@@ -189,9 +200,9 @@ def _read_tag_file(file: File) -> Iterator[Label]:
     records: Iterable[tuple[int, dict[str, Any]]]
     if file.suffix == ".parquet":
         records = enumerate(_parquet_records(file), 1)
-    elif file.head().lstrip().startswith("{"):
+    elif file.head.lstrip().startswith("{"):
         records = typed.json_records(file)
-    elif header := find_header(file.head(), {"id", "sense"}.issubset, _SYNONYMS):
+    elif header := find_header(file.head, {"id", "sense"}.issubset, _SYNONYMS):
         records = table_rows(file.text(), header, str(file))
     elif file.suffix in (".csv", ".tsv"):
         raise WsdError(f"{file} has no header row with the columns id and sense. Add one.")
@@ -212,7 +223,7 @@ def _parquet_records(file: File) -> Iterator[dict[str, Any]]:
     import pyarrow.parquet as pq
 
     try:
-        with file.system.open(str(file.path)) as stream:
+        with open_bytes(file.location) as stream:
             for batch in pq.ParquetFile(stream).iter_batches(columns=Label._fields):
                 yield from batch.to_pylist()
     except (pa.ArrowException, OSError) as error:

@@ -98,11 +98,11 @@ def test_pku_keeps_marked_words_with_their_article(lay_out):
 
 def test_semeval_2007_finds_the_key_with_just_its_ids(lay_out):
     files = {
-        "test.xml": SAMPLE,
         "a.key": "本 本.01 root\n本 本.02 root",
         "b.key": "本 本.01 volume",
     }
-    [found] = read_instances([lay_out(files, "gbk") / "test.xml"])
+    lay_out(files)
+    [found] = read_instances([lay_out({"test.xml": SAMPLE}, "gbk") / "test.xml"])
     assert (found.id, found.sense, found.text[found.start :]) == ("本.1", "volume", "本书")
     assert found.pieces == ("朱镕基", "在", "北京", "大学", "买了", "一本", "书")
     assert found.tags == ("nr", "p", "ns", "n", "v", "m", "n")

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from wsd_dask.errors import WsdError
-from wsd_dask.formats.labelled import read_instances, write_instances
+from wsd_dask.formats.labelled import is_instance_file, read_instances, write_instances
 from wsd_dask.formats.records import Instance
 
 INSTANCES = [
@@ -60,6 +60,7 @@ def test_an_empty_mined_file_adds_nothing(tmp_path):
         "word,text,start,end,sense\nbank,Two banks [1] shut,4,9,firm",
         "word,text,start,end,sense\nbank,Two banks [1] shut,3.0,9.0,firm",
         "word,text,start,end,sense\nbank,Two banks [1] shut,,,firm",
+        "word, text, start, end, sense\rbank, Two banks [1] shut, 4, 9, firm",
         "Checked\n\nLabel;Sentence;Word\r\n firm ; Two banks [1] shut ; BANK \r\n;;\r\n",
         "word\tsentence\tsense\nbank\tTwo [banks] [1] shut\tfirm",
         "word,sentence,sense\nbank,Two **banks** [1] shut,firm",
@@ -71,10 +72,16 @@ def test_ways_to_point_at_the_target(read, text):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "gbk", "utf-16"])
-def test_chinese_headers_marks_and_readings(read, encoding):
+def test_chinese_headers_marks_and_readings(read, tmp_path, encoding):
     text = "句子,拼音\n他们的效【率】很高，率先完成了任务。,lǜ\n这个比【率】不对,lu:4\n"
     found = [(i.word, i.start, i.sense) for i in read(text, encoding=encoding)]
+    assert is_instance_file([tmp_path / "mine.csv"])
     assert found == [("率", 4, "lv4"), ("率", 3, "lv4")]
+
+
+def test_spellings_of_one_word_are_one_word(read):
+    lines = '{"word": "Bank", "text": "a bank"}\n{"word": "BANK", "text": "a bank"}'
+    assert [i.word for i in read(lines, "i.jsonl")] == ["bank", "bank"]
 
 
 def test_a_phrase_and_an_unforeseen_form(read):
@@ -115,7 +122,15 @@ def test_a_bad_row_is_named(read, row, message):
         read(f"word,text,start,end\nbank,a bank,2,6\n{row}\n")
 
 
-@pytest.mark.parametrize("line", ["{broken", "[1]", '{"word": "a", "text": "a", "sense": [1, 2]}'])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "{broken",
+        "[1]",
+        r'{"word": "a", "text": "a \ud83d"}',
+        '{"word": "a", "text": "a", "sense": [1, 2]}',
+    ],
+)
 def test_a_bad_line_is_named(read, line):
     with pytest.raises(WsdError, match=r"i\.jsonl, line 3"):
         read(f'{{"word": "a", "text": "a"}}\n\n{line}', "i.jsonl")

@@ -15,12 +15,12 @@ from wsd_dask.formats.labelled.senses import sense_spellings
 from wsd_dask.formats.labelled.senseval import XmlReader
 from wsd_dask.formats.labelled.typed import check_instance_path, write_instances
 from wsd_dask.formats.records import Instance
+from wsd_dask.language.spelling import normalize
 
 __all__ = ["check_instance_path", "is_instance_file", "read_instances", "write_instances"]
 
 # A file of labels stands for the file of sentences that it belongs to.
 _SENTENCES_OF = {".lb": ".sent", ".gold.txt": ".data.txt"}
-_COMPANION = re.compile(r"(licen[cs]e|readme|classes_map)\b|.*\.key$", re.IGNORECASE)
 _SNIFFED_FILES = 8
 
 
@@ -39,55 +39,66 @@ def read_instances(sources: Sequence[str | Path], *, encoding: str | None = None
     for file in dict.fromkeys(_data_files(sources, encoding)):
         kind = _format_of(file) or (_expected_format(file) if file.is_named else None)
         if kind is None:
-            strays.append(file.name)
+            strays.append(file.path.name)
         else:
             instances.extend(readers[kind](file))
     if strays:
         announce(f"Files left out as not labelled data ({len(strays)}): {', '.join(strays[:5])}")
     if not instances:
         raise WsdError(
-            f"No instances are in {', '.join(map(str, sources))}. Give JSON Lines or a table with "
-            "word, text and sense, or a data set in its own format."
+            f"No instances are in {', '.join(map(str, sources))}. Give JSON Lines or a CSV with "
+            "word, text and sense, or a data set in its own format. Save a workbook as CSV."
         )
     doubled = [name for name, count in Counter(i.id for i in instances).items() if count > 1]
     if doubled:
         announce(f"Ids used more than once: {len(doubled)}, such as {doubled[0]}. All are kept.")
-    spellings = sense_spellings((i.word, i.sense) for i in instances if i.sense)
-    return [
-        replace(i, sense=spellings[i.word, i.sense])
-        if i.sense and spellings[i.word, i.sense] != i.sense
-        else i
-        for i in instances
-    ]
+    return _spelled_alike(instances)
+
+
+def _spelled_alike(instances: list[Instance]) -> list[Instance]:
+    words = {word: normalize(word) for word in {each.word for each in instances}}
+    variants = Counter(words.values())
+    words = {word: plain if variants[plain] > 1 else word for word, plain in words.items()}
+    senses = sense_spellings((words[each.word], each.sense) for each in instances if each.sense)
+    for index, each in enumerate(instances):
+        word = words[each.word]
+        sense = each.sense and senses[word, each.sense]
+        if (word, sense) != (each.word, each.sense):
+            instances[index] = replace(each, word=word, sense=sense)
+    return instances
 
 
 def is_instance_file(sources: Sequence[str | Path], *, encoding: str | None = None) -> bool:
     """Whether these are instances rather than a corpus, going by the start of the first files."""
-    return any(map(_format_of, islice(_data_files(sources, encoding), _SNIFFED_FILES)))
+    try:
+        files = list(islice(_data_files(sources, encoding), _SNIFFED_FILES))
+    except WsdError:  # a store, or a fault that the next reader will report
+        return False
+    return 2 * sum(_format_of(file) is not None for file in files) >= max(len(files), 1)
 
 
 def _data_files(sources: Sequence[str | Path], encoding: str | None) -> Iterator[File]:
     for file in find_files(sources, encoding):
-        ending = next((end for end in _SENTENCES_OF if file.name.endswith(end)), None)
+        ending = next((end for end in _SENTENCES_OF if file.path.name.endswith(end)), None)
         if ending:
-            name = file.name.removesuffix(ending) + _SENTENCES_OF[ending]
+            name = file.path.name.removesuffix(ending) + _SENTENCES_OF[ending]
             sentences = file.beside(name)
             if sentences is None:
                 raise WsdError(f"{file} holds only labels. Put {name} beside it.")
             yield sentences
-        elif file.is_named or not _COMPANION.match(file.name):
+        elif file.suffix != ".key" and file.path.name != "classes_map.txt":
             yield file
 
 
 def _format_of(file: File) -> str | None:
-    head = file.head()
+    head = file.head
     if re.match(r"\s*\{", head):
         return "json" if typed.starts_with_json_instance(head) else None
     if re.match(r"\s*<", head):
         return "xml" if re.search("<lexelt|<TargetSentence", head) else None
     if file.suffix == ".sent" and "▁" in head:
         return "cpp"
-    if file.name.endswith(".data.txt") and re.match(r"\s*\d+\s", head):
+    if file.path.name.endswith(".data.txt") and re.match(r"\s*\d+\s", head):
         return "coarsewsd"
     if typed.starts_with_instance_table(head, file):
         return "table"

@@ -1,92 +1,91 @@
 """The files of a labelled set, local or remote, and their neighbours."""
 
+import glob
+import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from pathlib import Path, PurePosixPath
-
-import fsspec
-from fsspec.implementations.local import LocalFileSystem
+from functools import cached_property
+from pathlib import Path, PurePath
 
 from wsd_dask.errors import WsdError
-from wsd_dask.formats.decoding import read_text
-from wsd_dask.formats.streams import decompressed, open_bytes
+from wsd_dask.formats import streams
+from wsd_dask.formats.corpus.listing import is_stray, list_files
+from wsd_dask.formats.decoding import DecodingError, detect_encoding, narrowed, read_text
 
-_COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
+_WITHIN_CHARACTERS = bytes(range(0x30, 0x100))  # no encoding uses a lower byte inside a character
 
 
 @dataclass(frozen=True)
 class File:
-    system: fsspec.AbstractFileSystem
-    path: PurePosixPath
+    location: str
     encoding: str | None = None
     is_named: bool = field(default=True, compare=False)
     """Whether the user named this very file, rather than a folder or pattern that holds it."""
 
     def __str__(self) -> str:
-        if isinstance(self.system, LocalFileSystem):
-            return str(self.path)
-        return self.system.unstrip_protocol(str(self.path))
+        return self.location
 
-    @property
-    def name(self) -> str:
-        """The name without any ending for compression."""
-        return self.path.stem if self.path.suffix.lower() in _COMPRESSED else self.path.name
+    @cached_property
+    def path(self) -> PurePath:
+        """For its names alone, and without any ending for compression."""
+        path = PurePath(self.location)
+        return path.with_suffix("") if path.suffix.lower() in streams.COMPRESSED_SUFFIXES else path
 
     @property
     def suffix(self) -> str:
-        return PurePosixPath(self.name).suffix.lower()
-
-    @property
-    def stem(self) -> str:
-        return PurePosixPath(self.name).stem
+        return self.path.suffix.lower()
 
     def text(self, language: str | None = None) -> str:
-        return read_text(str(self), encoding=self.encoding, language=language)
+        return read_text(self.location, encoding=self.encoding, language=language)
 
     def lines(self, language: str | None = None) -> list[tuple[int, str]]:
         """The lines that are not blank, with their numbers."""
         numbered = enumerate(self.text(language).split("\n"), 1)
         return [(number, line) for number, line in numbered if line.strip()]
 
+    @cached_property
     def head(self) -> str:
-        with open_bytes(str(self)) as stream:
-            return decompressed(stream).read(65536).decode("utf-8-sig", "ignore")
+        """Enough of the text to tell its format. Any fault is left for its reader to report."""
+        try:
+            with streams.open_bytes(self.location) as file:
+                stream, encoding = narrowed(streams.decompressed(file), self.encoding)
+                data = stream.read(streams.HEAD_BYTES)
+        except streams.READ_ERRORS:
+            return ""
+        if len(data) == streams.HEAD_BYTES:
+            data = data.rstrip(_WITHIN_CHARACTERS)
+        with suppress(DecodingError):
+            encoding = encoding or detect_encoding(data)
+        return re.sub("\r\n?", "\n", data.decode(encoding or "utf-8", "replace"))
 
     def beside(self, name: str) -> "File | None":
         """The file of this name in the same folder, compressed or not."""
-        paths = (self.path.with_name(name + ending) for ending in ("", *_COMPRESSED))
-        return next((replace(self, path=p) for p in paths if self.system.isfile(str(p))), None)
+        found = self.matching(f"{glob.escape(name)}*")
+        return next((file for file in found if file.path.name == name), None)
 
-    def nearby(self, pattern: str) -> list["File"]:
-        """The matching files in the same folder, and then those in the folder above."""
-        return [
-            replace(self, path=PurePosixPath(path))
-            for folder in self.path.parents[:2]
-            for path in sorted(self.system.glob(f"{folder}/{pattern}"))
-        ]
+    def matching(self, pattern: str, *, up: int = 0) -> list["File"]:
+        """The files that fit a pattern, in the same folder or ``up`` folders above."""
+        if not streams.is_url(self.location):
+            folder = Path(self.location).parents[: up + 1][-1]
+            locations = [str(path) for path in folder.glob(pattern) if path.is_file()]
+        else:
+            system, path = streams.filesystem_of(self.location)
+            matches = system.glob(f"{path.rsplit('/', up + 1)[0]}/{pattern}")
+            locations = list(map(system.unstrip_protocol, matches))
+        return [replace(self, location=location) for location in sorted(locations)]
 
 
 def find_files(sources: Sequence[str | Path], encoding: str | None = None) -> Iterator[File]:
     """The files that paths, folders, patterns and stems (``train`` for ``train.sent``) name."""
-    for source in sources:
-        system, path = fsspec.url_to_fs(str(source))
-        if system.isfile(path):
-            yield File(system, PurePosixPath(path), encoding)
-            continue
-        matches = [path] if system.isdir(path) else system.glob(path) or system.glob(f"{path}.*")
-        if not matches:
-            raise WsdError(f"{source} does not exist. Check the path.")
-        for match in sorted(matches):
-            for found in _walk(system, match):
-                yield File(system, PurePosixPath(found), encoding, is_named=False)
-
-
-def _walk(system: fsspec.AbstractFileSystem, path: str) -> Iterator[str]:
-    if not system.isdir(path):
-        yield path
-        return
-    for child in sorted(system.ls(path, detail=False)):
-        name = PurePosixPath(child).name
-        # Hidden files, a spreadsheet's locks and numbered backups are never data.
-        if child != path and not name.startswith((".", "~$", "__MACOSX")) and name[-1] != "~":
-            yield from _walk(system, child)
+    for source in map(str, sources):
+        try:
+            files, _ = list_files([source])
+        except WsdError as error:
+            try:
+                files, _ = list_files([f"{source}.*"])
+            except WsdError:
+                raise error from None
+        for file in files:
+            is_named = len(files) == 1 and file.name == PurePath(source).name
+            yield File(file.path, encoding, is_named and not is_stray(file.name))

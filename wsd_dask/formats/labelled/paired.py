@@ -11,18 +11,18 @@ from wsd_dask.formats.records import Instance
 
 def read_cpp(file: File) -> Iterator[Instance]:
     """``NAME.sent`` has a target between two ``▁`` on each line, and ``NAME.lb`` its reading."""
-    for ordinal, place, line, label in _paired(file, file.beside(f"{file.stem}.lb"), "zh"):
+    for ordinal, place, line, label in _paired(file, file.beside(f"{file.path.stem}.lb"), "zh"):
         parts = line.strip().split("▁")
         if len(parts) != 3 or not parts[1].strip():
             raise WsdError(f"{place} needs one target between two ▁ marks.")
         before, word, _ = parts
         span = len(before), len(before) + len(word)
-        yield Instance(f"{word}.{file.stem}.{ordinal}", word, "".join(parts), *span, label)
+        yield Instance(f"{word}.{file.path.stem}.{ordinal}", word, "".join(parts), *span, label)
 
 
 def read_coarsewsd(file: File) -> Iterator[Instance]:
     """``WORD/SPLIT.data.txt`` has a token's index and a sentence; ``SPLIT.gold.txt`` its class."""
-    word, split = file.path.parent.name, file.name[: -len(".data.txt")]
+    word, split = file.path.parent.name, file.path.name[: -len(".data.txt")]
     names = _class_names(file.beside("classes_map.txt"))
     for ordinal, place, line, label in _paired(file, file.beside(f"{split}.gold.txt"), "en"):
         index, *tokens = line.split()

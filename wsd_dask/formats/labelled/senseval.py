@@ -51,17 +51,17 @@ class XmlReader:
         ids = defaultdict(set)
         for instance in instances:
             ids[instance.word].add(loose_id(instance.id))
-        namesake = file.beside(f"{file.stem}.key")
-        fitting = (
-            [namesake]
-            if namesake
-            else [key for key in file.nearby("*.key") if self._fits(key, ids)]
-        )
-        fitting = [key for key in fitting if "gold" in key.name.lower()] or fitting
+        if namesake := file.beside(f"{file.path.stem}.key"):
+            fitting = [namesake]
+        else:
+            nearby = dict.fromkeys([*file.matching("*.key"), *file.matching("*.key", up=1)])
+            fitting = [key for key in nearby if self._fits(key, ids)]
+        fitting = [key for key in fitting if "gold" in key.path.name.lower()] or fitting
         if len(fitting) > 1:
+            names = " and ".join(key.path.name for key in fitting)
             announce(
-                f"{file} is read without labels, since {' and '.join(key.name for key in fitting)} "
-                f"fit it equally. Name the right one {file.stem}.key."
+                f"{file} is read without labels, since {names} fit it equally. "
+                f"Name the right one {file.path.stem}.key."
             )
         if len(fitting) != 1:
             return {}

@@ -31,6 +31,7 @@ _AMBIGUOUS = ("label", "target", "character")
 _SNIFFED_ROWS = 10
 _FIELDS = [field.name for field in fields(Instance)]
 _PREVIEW = 20
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 def json_records(file: File) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -41,6 +42,8 @@ def json_records(file: File) -> Iterator[tuple[int, dict[str, Any]]]:
             record = None
         if not isinstance(record, dict):
             raise WsdError(f"{file}, line {number} is not a JSON object. Put one on each line.")
+        if "\\ud" in line.lower() and _SURROGATE.search(json.dumps(record, ensure_ascii=False)):
+            raise WsdError(f"{file}, line {number} has half of a character, as \\udXXX. Remove it.")
         yield number, {name.strip().lower(): value for name, value in record.items()}
 
 
@@ -130,9 +133,11 @@ def _instance(record: Mapping[str, Any], file: File, ordinal: int) -> Instance:
     # Editing the text outdates its segmentation, which is then left to the segmenter.
     pieces, tags = _strings(record.get("pieces")), _strings(record.get("tags"))
     pieces = pieces if pieces and "".join(pieces) == text else None
-    part = file.path.parent.name if normalize(file.stem) == word else file.stem
+    # Where each word has its own file, the folder names the split.
+    plain, stem = normalize(word), file.path.stem
+    split = file.path.parent.name if normalize(stem) == plain else stem
     return Instance(
-        id=field_text(record, "id") or f"{word}.{part}.{ordinal}",
+        id=field_text(record, "id") or f"{plain}.{split}.{ordinal}",
         word=word,
         text=text,
         start=start,
