@@ -38,7 +38,7 @@ def test_baselines_equal_the_systems_that_they_stand_for():
     apart = score_labels(words, gold, [f"c{n}" for n in range(len(gold))]).overall
     assert baselines["majority"] == pytest.approx(commonest)
     assert baselines["singletons"] == pytest.approx(apart)
-    assert baselines["random"]["accuracy"] == pytest.approx(1 / 3, abs=0.06)
+    assert baselines["random"]["accuracy"] == pytest.approx(1 / 3, abs=0.02)
 
 
 def test_clusters_are_matched_one_to_one():

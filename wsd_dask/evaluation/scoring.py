@@ -34,6 +34,7 @@ _NAMES = (
 )
 _DRAWS_AT_ONCE = 1 << 20
 _BATCHES = 32
+_GUESSES, _MOST_TRIES = 5000, 100
 
 Figures = dict[str, float | None]
 Confusion = Counter[tuple[str, str | None]]
@@ -71,7 +72,9 @@ def score_labels(
         raise WsdError("There are no labelled instances to score.")
     ordered = sorted(confusions.items())
     batches = [ordered[first::_BATCHES] for first in range(min(_BATCHES, len(ordered)))]
-    task = partial(_score_batch, clusters=clusters, resamples=resamples, seed=seed)
+    # One run of random guesses says little about a small set.
+    tries = min(max(_GUESSES // len(gold), 1), _MOST_TRIES)
+    task = partial(_score_batch, clusters=clusters, resamples=resamples, seed=seed, tries=tries)
     details, sums = zip(*spread(task, batches), strict=True)
     above, below = np.sum(sums, axis=0)
     figures = ratio(above, below, np.nan)
@@ -102,7 +105,7 @@ def _intervals(overall: Floats, resampled: Floats) -> dict[str, tuple[float, flo
 
 
 def _score_batch(
-    batch: list[tuple[str, Confusion]], *, clusters: bool, resamples: int, seed: int
+    batch: list[tuple[str, Confusion]], *, clusters: bool, resamples: int, seed: int, tries: int
 ) -> tuple[dict[str, dict[str, Any]], Floats]:
     """Each word's details, and the numerators and denominators of the overall figures.
 
@@ -115,8 +118,10 @@ def _score_batch(
         cells, details[word] = _cells_of(word, confusion, clusters)
         sizes = np.bincount(cells.senses, cells.counts).astype(np.int64)
         rare = np.arange(len(sizes)) != sizes.argmax()
-        systems = [*_baselines(sizes, random, clusters), cells]
-        rows = [system.measure(system.counts[None], rare) for system in systems]
+        rows = [
+            np.mean([run.measure(run.counts[None], rare) for run in runs], axis=0)
+            for runs in [*_baselines(sizes, random, clusters, tries), [cells]]
+        ]
         values = np.where(rows[-1][1] > 0, rows[-1][0], np.nan)[0]
         summary = {"instances": int(sizes.sum()), "majority": float(sizes.max() / sizes.sum())}
         details[word] = summary | _named(values, MEASURES) | details[word]
@@ -198,14 +203,17 @@ def _from_table(table: Ints, meant: Ints | None, answers: int) -> _Cells:
     return _Cells(senses, clusters, table[senses, clusters], is_right, matched[clusters] == senses)
 
 
-def _baselines(sizes: Ints, random: np.random.Generator, clusters: bool) -> list[_Cells]:
-    """The commonest sense, a sense drawn at random, and a cluster for each instance."""
+def _baselines(
+    sizes: Ints, random: np.random.Generator, clusters: bool, tries: int
+) -> list[list[_Cells]]:
+    """Runs of the commonest sense, of a sense drawn at random, and of a cluster an instance."""
     count = len(sizes)
-    guesses = random.multinomial(sizes, np.full(count, 1 / count))
+    guesses = (random.multinomial(sizes, np.full(count, 1 / count)) for _ in range(tries))
     senses = np.repeat(np.arange(count), sizes)
     is_first = np.diff(senses, prepend=-1) > 0
+    alone = np.arange(len(senses))
     return [
-        _from_table(sizes[:, None], None, 1),
-        _from_table(guesses, None if clusters else np.arange(count), count),
-        _Cells(senses, np.arange(len(senses)), np.ones_like(senses), is_first & clusters, is_first),
+        [_from_table(sizes[:, None], None, 1)],
+        [_from_table(table, None if clusters else np.arange(count), count) for table in guesses],
+        [_Cells(senses, alone, np.ones_like(senses), is_first & clusters, is_first)],
     ]
