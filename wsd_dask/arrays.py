@@ -1,6 +1,6 @@
 """Array types, conversions and the compiler decorator that the numerical code shares."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields
 from typing import Any, Self, TypeVar, cast
@@ -55,7 +55,9 @@ class _Kernel:
         if self.compiled is None:
             import numba
 
-            self.compiled = numba.njit(self.function, nogil=True, error_model="numpy")
+            # Reordering sums lets them use vector instructions. Infinities keep their meaning.
+            settings = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract"}}
+            self.compiled = numba.njit(self.function, **settings)
             # With no writable folder for the cache, each process compiles for itself.
             with suppress(RuntimeError):
                 self.compiled.enable_caching()
@@ -104,3 +106,12 @@ def ranges(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
     """Every integer of each range, end to end, and the bounds of the ranges among them."""
     bounds = bounds_of(stops - starts)
     return np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], stops - starts), bounds
+
+
+def groups_of(keys: Ints) -> Iterator[tuple[int, Ints]]:
+    """Each distinct key, ascending, with the places where it stands, also ascending."""
+    small = keys.astype(np.uint16) if len(keys) and 0 <= keys.min() <= keys.max() < 2**16 else keys
+    order = np.argsort(small, kind="stable")  # a radix sort, for 16 bits
+    for rows in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1):
+        if len(rows):
+            yield int(keys[rows[0]]), rows

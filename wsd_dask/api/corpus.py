@@ -5,17 +5,19 @@ from pathlib import Path
 
 from wsd_dask.cluster import Cluster
 from wsd_dask.console import announce
+from wsd_dask.contexts.cloze import ClozeEncoder
+from wsd_dask.contexts.cloze_training import build_cloze
 from wsd_dask.errors import WsdError
 from wsd_dask.formats import corpus
 from wsd_dask.formats.decoding import read_text
-from wsd_dask.formats.lists import read_words
 from wsd_dask.indexing.cooccurrence import Counting
 from wsd_dask.indexing.duplicates import count_repeats, drop_repeats
 from wsd_dask.indexing.segments import BLOCK_BYTES, build_segments
+from wsd_dask.indexing.vocabulary import build_vocabulary
 from wsd_dask.language import get_language
-from wsd_dask.language.spelling import normalize
+from wsd_dask.language.conflation import Conflation
 from wsd_dask.options.declare import Location, Many, listed
-from wsd_dask.options.index import CountingOptions, SourceOptions
+from wsd_dask.options.index import SourceOptions
 from wsd_dask.store import Part, Segment, Store, is_store
 from wsd_dask.store.manifest import numbered, root_of, writing
 
@@ -122,20 +124,18 @@ def tokenize_sources(
     return store, segments
 
 
+def cloze_encoder(cluster: Cluster, store: Store, folder: Path) -> ClozeEncoder:
+    """The store's encoder, with its own settings. It is built on first use."""
+    store = store.with_spare(folder)
+    vocabulary = build_vocabulary(cluster, store, Conflation())
+    return cluster.gather(build_cloze(cluster, store, vocabulary, Counting(**store.counting)))
+
+
 def user_dictionary(options: SourceOptions) -> tuple[str, ...]:
     if options.user_dictionary is None:
         return ()
     lines = read_text(options.user_dictionary, language="zh").splitlines()
     return tuple(" ".join(line.split()) for line in lines if line.strip())
-
-
-def counting_for(store: Store, options: CountingOptions, window: int | None) -> Counting:
-    """The store's own settings, but for those that the options set."""
-    given = {"window": window, "rows": options.rows, "columns": options.columns}
-    settings = store.counting | {name: value for name, value in given.items() if value is not None}
-    if options.stop_words is not None:
-        settings["stop_words"] = tuple(map(normalize, read_words(options.stop_words)))
-    return Counting(**settings)
 
 
 def _announce_list(entries: list[str], heading: str, most: int = 5) -> None:

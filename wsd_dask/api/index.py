@@ -3,8 +3,9 @@
 from dataclasses import asdict, replace
 from fnmatch import fnmatch
 
-from wsd_dask.api.corpus import counting_for, is_small, source_list, tokenize_sources
+from wsd_dask.api.corpus import is_small, source_list, tokenize_sources
 from wsd_dask.api.info import StoreInfo, describe_store
+from wsd_dask.api.settings import counting_for, single_values
 from wsd_dask.api.verb import verb
 from wsd_dask.cluster import connect
 from wsd_dask.errors import WsdError
@@ -21,12 +22,13 @@ def index(options: IndexOptions) -> StoreInfo:
     sources = source_list(options.sources)
     if is_store(sources[0]):
         raise WsdError(f"{sources[0]} is a store already. Name the text that it was made from.")
+    values = single_values(options)
     small = is_small(sources, options.language)
     with writing(options.output) as root, connect(options, small=small) as cluster:
         if not options.replace:
             _refuse_to_lose_sources(root, sources)
         store, originals = tokenize_sources(cluster, sources, options, root)
-        counting = counting_for(store, options, options.window)
+        counting = counting_for(store, values)
         build_matrix(cluster, store, build_vocabulary(cluster, store, Conflation()), counting)
         store = replace(store, counting=asdict(counting))
         store.commit(keep=originals)

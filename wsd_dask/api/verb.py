@@ -24,6 +24,11 @@ class Result(JupyterMixin):
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
 
+    @property
+    def is_partial(self) -> bool:
+        """Whether a part of the job failed while the rest was done."""
+        return False
+
     def __rich__(self) -> RenderableType:
         raise NotImplementedError
 

@@ -12,6 +12,7 @@ import wsd_dask
 from wsd_dask.errors import WsdError
 from wsd_dask.options.declare import options_of
 
+PARTLY_FAILED = 3
 INTERRUPTED = 130
 
 
@@ -40,10 +41,14 @@ def _command(name: str) -> click.Command:
         for field in fields
         if not field.kw_only
     ]
+    parameters = [_parameter(field, details[field.name]) for field in fields]
+    # Only one argument can take several values. Any other list is given as a folder or a glob.
+    for parameter in [each for each in parameters if each.nargs == -1][:-1]:
+        parameter.nargs = 1
     as_json = click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON object.")
     return click.Command(
         name,
-        params=[*(_parameter(field, details[field.name]) for field in fields), as_json],
+        params=[*parameters, as_json],
         callback=lambda as_json, **given: _call(name, given, as_json),
         help="\n\n".join([inspect.getdoc(declared) or "", *arguments]),
     )
@@ -62,11 +67,13 @@ def _parameter(field: dataclasses.Field[Any], detail: Any) -> click.Parameter:
         return click.Option([switch], is_flag=True, default=detail.default, help=detail.description)
     choices = [str(v) for part in types if get_origin(part) is Literal for v in get_args(part)]
     choices += ["N"] if int in types or float in types else []
+    choices += ["[yes|no]"] if bool in types else []
     default = detail.default if not required else None
     shown = ",".join(map(str, default)) if isinstance(default, tuple) else default
     return click.Option(
         ["-o", flag] if field.name == "output" else [flag],
         multiple=many,
+        **({"is_flag": False, "flag_value": "yes"} if bool in types else {}),
         required=required,
         metavar="|".join(dict.fromkeys(choices)) or "TEXT",
         help=detail.description + ("" if shown in (None, "") else f" Default: {shown}."),
@@ -95,3 +102,5 @@ def _call(name: str, given: dict[str, Any], as_json: bool) -> None:
         click.echo(json.dumps(result.to_dict(), ensure_ascii=False, allow_nan=False))
     else:
         Console(markup=False, highlight=False, emoji=False).print(result)
+    if result.is_partial:
+        raise SystemExit(PARTLY_FAILED)

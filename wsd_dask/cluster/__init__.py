@@ -1,4 +1,4 @@
-"""Starting or joining a cluster, and running stages on it. Only this package knows `distributed`."""
+"""Starting or joining a cluster, and running stages on it. Nothing else knows `distributed`."""
 
 from wsd_dask.cluster.connect import connect
 from wsd_dask.cluster.tasks import Cluster, Future

@@ -4,6 +4,7 @@ import time
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import cycle
 from typing import Any, TypeVar
 
 import dask.bag
@@ -32,7 +33,7 @@ class Cluster:
 
     @contextmanager
     def stage(self, name: str) -> Iterator[None]:
-        """Name the work inside: a span on the dashboard, a progress bar and an entry in `timings`."""
+        """Name the work inside: a dashboard span, a progress bar and an entry in `timings`."""
         columns = TextColumn(f"{name:<24}"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
         progress = Progress(*columns, console=stderr, redirect_stdout=False)
         bar, total = progress.add_task(name, total=None), 0
@@ -70,15 +71,31 @@ class Cluster:
         self._watch(futures)
         return futures
 
-    def submit(self, function: Callable[..., Any], *arguments: Any) -> Future:
+    def submit(
+        self, function: Callable[..., Any], *arguments: Any, home: str | None = None
+    ) -> Future:
         """Start one task. Futures may also stand in a list among the arguments."""
         future = self.client.submit(
             _Call(function, unpack=False),
             *map(_argument, arguments),
             key=f"{function.__name__.strip('_')}-{uuid.uuid4().hex}",
+            workers=home,
+            allow_other_workers=home is not None,
         )
         self._watch([future])
         return future
+
+    def share(self, value: Any) -> Future:
+        """Put a large value on the cluster once. Unlike scattered data, it outlives any worker."""
+        with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}):
+            return self.submit(_shared, value)
+
+    def spread(
+        self, function: Callable[..., Any], items: Iterable[Any], *shared: Any
+    ) -> list[Future]:
+        """Like `map`, dealt out to the workers in turn: for results that later tasks come to."""
+        homes = cycle(sorted(self.client.nthreads()) or [None])
+        return [self.submit(function, item, *shared, home=next(homes)) for item in items]
 
     def reduce(
         self, combine: Callable[[list[T]], T], parts: Sequence[Future], *, fan_in: int = 8
@@ -102,6 +119,10 @@ class Cluster:
                 yield running.pop(0).result()
         while running:
             yield running.pop(0).result()
+
+
+def _shared(value: T) -> T:
+    return value
 
 
 class _Opaque:

@@ -1,19 +1,23 @@
 """The words around an occurrence, as ids in an encoder's vocabulary."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wsd_dask.arrays import Ints, Rows, kernel, positions_in, scramble
+from wsd_dask.arrays import Floats, Ints, Rows, kernel, positions_in, scramble
 from wsd_dask.contexts.occurrences import Occurrences
+from wsd_dask.indexing.cooccurrence import Counting
+from wsd_dask.indexing.vocabulary import Vocabulary
 from wsd_dask.language.conflation import Conflation
 from wsd_dask.language.spelling import normalize_all
 from wsd_dask.language.tokens import NOT_A_WORD, Tokens
 
 UNKNOWN = -1
 BOUNDARY = "\n"  # what lies beyond a line or a document
+MARKS = (BOUNDARY, *".,;:?!()\"'-/%$&、。《》")
 REACH = 2  # tokens on each side that are seen in order, punctuation included
 # Long documents change their subject, so they are cut into passages of this many tokens.
 PASSAGE = 4096
@@ -31,6 +35,10 @@ class Windows(Rows):
     passage: Ints  # a number that occurrences share when they are in one passage
     form: Ints  # which of the target's forms it is
 
+    def informants(self) -> Ints:
+        """The ids of the window and of the host word."""
+        return np.column_stack([self.words, self.host])
+
 
 @dataclass(frozen=True)
 class Lens:
@@ -38,14 +46,37 @@ class Lens:
     then punctuation."""
 
     vocabulary: pa.Array
-    content_words: int
+    frequency: Ints  # of each content word
+    idf: Floats
     width: int
     conflation: Conflation
+
+    @classmethod
+    def of(cls, vocabulary: Vocabulary, counting: Counting, size: int | None) -> "Lens":
+        """On that many of the commonest content words, or on all."""
+        content = vocabulary.commonest(size, counting.stop_words)
+        words = content["word"].combine_chunks()
+        rest = vocabulary.conflation.apply(pa.array([*counting.stop_words, *MARKS], words.type))
+        return cls(
+            pc.unique(pa.concat_arrays([words, rest])),
+            content["frequency"].to_numpy(),
+            vocabulary.idf(content["document_frequency"].to_numpy()).astype(np.float32),
+            counting.window,
+            vocabulary.conflation,
+        )
+
+    @property
+    def content_words(self) -> int:
+        return len(self.frequency)
+
+    @cached_property
+    def content_total(self) -> int:
+        return int(self.frequency.sum())
 
     def over(self, tokens: Tokens, first_document: int = 0) -> "View":
         word_ids = positions_in(self.conflation.apply(tokens.words), self.vocabulary)
         is_mark = tokens.form_words == NOT_A_WORD
-        marks = spell_marks(tokens.forms.filter(is_mark))
+        marks = _spell_marks(tokens.forms.filter(is_mark))
         form_ids = np.append(word_ids, np.int32(UNKNOWN))[tokens.form_words]
         is_blank = pc.equal(marks, "").to_numpy(zero_copy_only=False)
         form_ids[is_mark] = np.where(is_blank, _BLANK, positions_in(marks, self.vocabulary))
@@ -53,9 +84,11 @@ class Lens:
         return View(tokens, first_document, word_ids, form_ids, boundary, self.width)
 
 
-def spell_marks(forms: pa.Array) -> pa.Array:
-    """Punctuation in its normal form. White space is `BOUNDARY` if it ends a line, or else empty."""
+def _spell_marks(forms: pa.Array) -> pa.Array:
+    """Normalized punctuation. White space is `BOUNDARY` if it ends a line, or else empty."""
     stripped = pc.utf8_trim_whitespace(normalize_all(forms))
+    for variants, plain in (("[“”„«»「」`]", '"'), ("[‘]", "'"), (r"\p{Pd}", "-")):
+        stripped = pc.replace_substring_regex(stripped, variants, plain)
     return pc.if_else(pc.match_substring(forms, "\n"), pa.scalar(BOUNDARY, forms.type), stripped)
 
 

@@ -40,12 +40,12 @@ def check_tag_path(path: str | Path) -> None:
         )
 
 
-def write_tags(path: str | Path, batches: Iterable[pa.Table]) -> int:
+def write_tags(path: str | Path, batches: Iterable[pa.Table], *, keep_earlier: bool = True) -> int:
     """Stream tables with the same columns into one file, and return the number of rows."""
     check_tag_path(path)
     suffix = Path(path).suffix.lower()
     tables = _with_plain_types(batches)
-    with output_file(path) as draft:
+    with output_file(path, keep_earlier=keep_earlier) as draft:
         first = next(tables)
         if suffix == ".parquet":
             return _write_parquet(draft, first.schema, chain([first], tables))

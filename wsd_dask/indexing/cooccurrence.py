@@ -80,7 +80,7 @@ def build_matrix(
 
 
 def share_out(store: Store, workers: int) -> list[list[Segment]]:
-    """Segments in groups of about equal size, for tasks whose result is as large for one as for many."""
+    """Segments in even groups, for tasks whose result is as large for one as for many."""
     rounds = -(-store.words // (workers * WORDS_PER_TASK))
     groups: list[list[Segment]] = [[] for _ in range(min(workers * rounds, len(store.segments)))]
     loads = np.zeros(len(groups))

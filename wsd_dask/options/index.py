@@ -1,8 +1,10 @@
 from dataclasses import KW_ONLY
 from typing import Annotated, Literal
 
+from pydantic import Field, PositiveInt
+
 from wsd_dask.options.cluster import ClusterOptions
-from wsd_dask.options.declare import Location, Many, about, options
+from wsd_dask.options.declare import Location, Many, Sweep, about, options
 from wsd_dask.options.reading import ReadingOptions
 
 LanguageCode = Literal["en", "zh"]
@@ -28,18 +30,22 @@ class SourceOptions(ReadingOptions, ClusterOptions):
 
 @options
 class CountingOptions:
-    """Which words are counted. What is not set here is taken from the store."""
+    """Which words are counted. What is not set here is taken from the store, if there is one."""
 
     _: KW_ONLY
+    window: Annotated[
+        Sweep[Annotated[int, Field(ge=1, le=MAX_WINDOW)]],
+        about("Words on each side that count as neighbours. Default: 25."),
+    ] = ()
     stop_words: Annotated[
-        Location | None, about("File of stop words. It replaces the default list.")
-    ] = None
+        Many[Location], about("File of stop words, which replaces the list named 'default'.")
+    ] = ()
     rows: Annotated[
-        int | None, about("Content words that get a co-occurrence vector. Default: 20000.", ge=1)
-    ] = None
+        Sweep[PositiveInt], about("Content words that get a co-occurrence vector. Default: 20000.")
+    ] = ()
     columns: Annotated[
-        int | None, about("Content words that are its dimensions. Default: 2000.", ge=1)
-    ] = None
+        Sweep[PositiveInt], about("Content words that are its dimensions. Default: 2000.")
+    ] = ()
 
 
 @options
@@ -49,7 +55,4 @@ class IndexOptions(CountingOptions, SourceOptions):
     sources: Annotated[Many[Location], about("Files, folders, globs or fsspec URLs.")]
     _: KW_ONLY
     output: Annotated[Location, about("The store to write or bring up to date.")]
-    window: Annotated[
-        int, about("Words on each side that count as neighbours.", ge=1, le=MAX_WINDOW)
-    ] = 25
     replace: Annotated[bool, about("Drop what the store holds from sources not named now.")] = False

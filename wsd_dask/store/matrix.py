@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pyarrow as pa
 
-from wsd_dask.arrays import Ints, kernel
+from wsd_dask.arrays import Floats, Ints, kernel
 from wsd_dask.store.part import Part
 
 if TYPE_CHECKING:
@@ -69,6 +69,12 @@ class Matrix:
         offsets = (indptr - indptr[0]).astype(np.int32)
         arrays = csr.read("data", cells), csr.read("indices", cells), offsets
         return scipy.sparse.csr_array(arrays, shape=(stop - start, self.shape[1]))
+
+    def dense(self) -> Floats:
+        counts = np.zeros(self.shape, np.float32)
+        for start, stop in self.blocks():
+            self.rows(start, stop).astype(np.float32).toarray(out=counts[start:stop])
+        return counts
 
     def to_dask(self) -> "dask.array.Array":
         """The matrix as a lazy Dask array of `sparse.COO` blocks, with 64-bit counts."""

@@ -1,0 +1,187 @@
+"""The cloze encoder: from a context, predict the vector of the word that would fill the gap."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from wsd_dask.arrays import Floats, Ints, kernel, unit_rows
+from wsd_dask.contexts.blocks import Vectors
+from wsd_dask.contexts.encoder import Encoder, sum_vectors
+from wsd_dask.contexts.occurrences import Occurrences
+from wsd_dask.contexts.windows import REACH, Lens, Windows
+from wsd_dask.language.tokens import Tokens
+
+QUANTUM = 127  # unit vectors are kept as multiples of 1/127, so that their table fits the cache
+IDF_POWER = 0.75
+DISTANCE_POWER = -0.3
+POSITIONAL_WEIGHT = 0.85  # of the positional half of the missing word, against the topical half
+PASSAGE_WEIGHT = 0.5  # of the target's other contexts in the passage, against this one
+# Powers of each output dimension's variance. Full whitening (-0.5) would amplify the noise in one
+# context, but it suits the means of many, where the weak dimensions are what tells senses apart.
+WHITENING = -0.25
+CONTRAST = -0.3
+
+
+def positional_rows(ids: Ints, lens: Lens, common: int) -> Ints:
+    """Each of the ``common`` content words, stop words and marks has a row; the rest share one."""
+    shared = common + len(lens.vocabulary) - lens.content_words
+    is_rare = (ids < 0) | (ids >= common)
+    return np.where(
+        ids >= lens.content_words, ids - lens.content_words + common, np.where(is_rare, shared, ids)
+    )
+
+
+@dataclass(frozen=True)
+class WordVectors:
+    """What the encoder knows of words, and the regression's inputs and outputs made from that."""
+
+    lens: Lens
+    topical: Ints  # (content words, t) int8, from the words in wide windows
+    positional: Floats  # (`positional_rows`, p), from the tokens at fixed places
+
+    @property
+    def common(self) -> int:
+        return len(self.positional) - 1 - len(self.lens.vocabulary) + self.lens.content_words
+
+    def topic(self, windows: Windows) -> Floats:
+        """The normalized, weighted sum of the window's topical vectors."""
+        distance = np.arange(1, self.lens.width + 1, dtype=np.float32)
+        slots = np.concatenate([distance[::-1], distance]) ** DISTANCE_POWER
+        return unit_rows(sum_vectors(windows.words, self.topical, self._word_weights, slots))
+
+    def neighbour_rows(self, windows: Windows) -> Ints:
+        return positional_rows(windows.neighbours, self.lens, self.common)
+
+    @cached_property
+    def neighbour_features(self) -> list[Floats]:
+        """For each neighbour's place, a table of what each token there tells."""
+        topical = np.zeros((len(self.positional), self.topical.shape[1]), np.float32)
+        topical[: self.common] = self.topical[: self.common] / np.float32(QUANTUM)
+        both = np.hstack([self.positional, topical])
+        return [
+            both if slot in (REACH - 1, REACH) else self.positional for slot in range(2 * REACH)
+        ]
+
+    def features(self, windows: Windows) -> Floats:
+        rows = self.neighbour_rows(windows).T
+        tables = zip(self.neighbour_features, rows, strict=True)
+        return np.hstack([self.topic(windows), *(table[row] for table, row in tables)])
+
+    def answers(self) -> Floats:
+        """For each common word, the vector to predict when it is the one missing."""
+        topical = self.topical[: self.common] / np.float32(QUANTUM)
+        both = np.hstack([topical, POSITIONAL_WEIGHT * self.positional[: self.common]])
+        return both - both.mean(axis=0)
+
+    @cached_property
+    def _word_weights(self) -> Floats:
+        # The floor keeps words that are in every document, as all are in a corpus of one.
+        return np.maximum(self.lens.idf, 0.1) ** IDF_POWER
+
+
+@dataclass(frozen=True)
+class ClozeEncoder(Encoder):
+    topical: Ints
+    positional: Floats
+    weights: Floats  # (features, d) the regression, onto the principal axes of its predictions
+    bias: Floats  # (d,)
+    axes: Floats  # (t + p, d) from a word's own vector to those axes
+    variances: Floats  # (d,) of the predictions
+
+    kind = "cloze"
+
+    def encode(self, windows: Windows, target: int) -> Vectors:
+        vectors = self.predict(windows)
+        _add_passage_mates(vectors, windows.passage, PASSAGE_WEIGHT)
+        return Vectors.centre(vectors)
+
+    def embed(self, tokens: Tokens, occurrences: Occurrences) -> Floats:
+        """(n, d) unit vectors, each from its own context alone."""
+        return self.predict(self.lens.over(tokens).cut(occurrences))
+
+    def predict(self, windows: Windows) -> Floats:
+        topic = self._words.topic(windows)
+        vectors = topic @ self.weights[: topic.shape[1]]
+        _add_neighbours(vectors, self._neighbour_tables, self._words.neighbour_rows(windows))
+        # For a character inside a word, that word is the best evidence there is.
+        if len(hosted := np.flatnonzero((windows.host >= 0) & (windows.host < len(self.topical)))):
+            vectors[hosted] = unit_rows(vectors[hosted] + self._own_vectors(windows.host[hosted]))
+        return vectors
+
+    @property
+    def row_bytes(self) -> int:
+        return self.bias.nbytes
+
+    def contrast(self) -> Floats:
+        return self.variances**CONTRAST
+
+    def substitutes(self, centres: Floats, count: int) -> list[list[str]]:
+        scores = centres.astype(np.float32) @ self._fillers.T
+        count = min(count, scores.shape[1])
+        best = np.argpartition(-scores, count - 1, axis=1)[:, :count]
+        ranked = (ids[np.argsort(-row[ids])] for row, ids in zip(scores, best, strict=True))
+        return [self.lens.vocabulary.take(ids).to_pylist() for ids in ranked]
+
+    @cached_property
+    def _words(self) -> WordVectors:
+        return WordVectors(self.lens, self.topical, self.positional)
+
+    @cached_property
+    def _neighbour_tables(self) -> Floats:
+        """The regression is linear, so each token's contribution is worked out only once."""
+        tables, at = [], self.topical.shape[1]
+        for features in self._words.neighbour_features:
+            tables.append(features @ self.weights[at : at + features.shape[1]])
+            at += features.shape[1]
+        tables[0] += self.bias
+        return np.stack(tables)
+
+    @cached_property
+    def _fillers(self) -> Floats:
+        return unit_rows(self._words.answers() @ self.axes)
+
+    def _own_vectors(self, words: Ints) -> Floats:
+        return unit_rows(
+            self.topical[words].astype(np.float32) @ self.axes[: self.topical.shape[1]]
+        )
+
+
+@kernel
+def _add_neighbours(vectors: Floats, tables: Floats, rows: Ints) -> None:
+    """Add each neighbour's row of its table, and normalize."""
+    for i in range(len(vectors)):
+        vector = vectors[i]
+        for slot in range(len(tables)):
+            addend = tables[slot, rows[i, slot]]
+            for d in range(len(vector)):
+                vector[d] += addend[d]
+        square = np.float32(1e-30)
+        for d in range(len(vector)):
+            square += vector[d] * vector[d]
+        vector *= np.float32(1 / np.sqrt(square))
+
+
+@kernel
+def _add_passage_mates(vectors: Floats, passage: Ints, weight: float) -> None:
+    """A word tends to keep its sense through a passage, so pull each use towards the others."""
+    total = np.empty(vectors.shape[1], np.float32)
+    start = 0
+    for stop in range(1, len(vectors) + 1):
+        if stop < len(vectors) and passage[stop] == passage[start]:
+            continue
+        if stop - start > 1:
+            total[:] = 0
+            for i in range(start, stop):
+                total += vectors[i]
+            for i in range(start, stop):
+                vector, others, along = vectors[i], np.float32(1e-30), np.float32(0)
+                for d in range(len(total)):
+                    others += (total[d] - vector[d]) ** 2
+                    along += (total[d] - vector[d]) * vector[d]
+                pull = weight / np.sqrt(others)
+                length = np.sqrt(1 + 2 * pull * along + weight**2)
+                own, shared = np.float32((1 - pull) / length), np.float32(pull / length)
+                for d in range(len(total)):
+                    vector[d] = own * vector[d] + shared * total[d]
+        start = stop

@@ -1,0 +1,108 @@
+"""The interface of encoders. A new one is a module with a subclass, and a line in `ENCODERS`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from pkgutil import resolve_name
+from typing import ClassVar, Self
+
+import numpy as np
+
+from wsd_dask.arrays import Floats, Ints, kernel, strings_from_bytes, strings_to_bytes
+from wsd_dask.contexts.blocks import Block
+from wsd_dask.contexts.windows import Lens, Windows
+from wsd_dask.language.conflation import Conflation
+
+ENCODERS = {
+    "bags": "wsd_dask.contexts.bags:BagEncoder",
+    "second-order": "wsd_dask.contexts.second_order:SecondOrderEncoder",
+    "cloze": "wsd_dask.contexts.cloze:ClozeEncoder",
+}
+
+
+@dataclass(frozen=True)
+class Encoder(ABC):
+    """Turns windows into what a model clusters. Its other fields are arrays, or None."""
+
+    lens: Lens
+
+    kind: ClassVar[str]
+
+    @abstractmethod
+    def encode(self, windows: Windows, target: int) -> Block:
+        """Encode windows of one target, among which a passage is always whole."""
+
+    @property
+    @abstractmethod
+    def row_bytes(self) -> int:
+        """About how much memory an encoded context takes."""
+
+    def contrast(self) -> Floats | float:
+        """Weights for the dimensions, when the means of clusters are compared."""
+        return 1.0
+
+    def substitutes(self, centres: Floats, count: int) -> list[list[str]]:
+        """For each mean of contexts, words that would fit their gaps, if the encoder can tell."""
+        return [[] for _ in centres]
+
+    def __sizeof__(self) -> int:
+        return sum(array.nbytes for array in self.to_arrays().values())
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        lens = self.lens
+        utf8, offsets = strings_to_bytes(lens.vocabulary)
+        own = {field.name: getattr(self, field.name) for field in fields(self)[1:]}
+        return {
+            "vocabulary_utf8": utf8,
+            "vocabulary_offsets": offsets,
+            "frequency": lens.frequency,
+            "idf": lens.idf,
+            "width": np.array([lens.width]),
+            "stem_language": np.frombuffer(
+                (lens.conflation.stem_language or "").encode(), np.uint8
+            ),
+            **{name: array for name, array in own.items() if array is not None},
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> Self:
+        lens = Lens(
+            strings_from_bytes(arrays["vocabulary_utf8"], arrays["vocabulary_offsets"]),
+            arrays["frequency"],
+            arrays["idf"],
+            int(arrays["width"][0]),
+            Conflation(arrays["stem_language"].tobytes().decode() or None),
+        )
+        return cls(lens, *(arrays.get(field.name) for field in fields(cls)[1:]))
+
+
+@dataclass(frozen=True)
+class Traits:
+    """What the client needs to know of an encoder that stays on the workers."""
+
+    row_bytes: int
+    content_words: int
+    contrast: Floats | float
+
+
+def traits_of(encoder: Encoder) -> Traits:
+    return Traits(encoder.row_bytes, encoder.lens.content_words, encoder.contrast())
+
+
+def encoder_class(kind: str) -> type[Encoder]:
+    return resolve_name(ENCODERS[kind])
+
+
+@kernel
+def sum_vectors(words: Ints, table: Floats, word_weights: Floats, slot_weights: Floats) -> Floats:
+    """For each row of ids, the weighted sum of their rows of ``table``. Other ids add nothing."""
+    sums = np.zeros((len(words), table.shape[1]), np.float32)
+    for row in range(len(words)):
+        total = sums[row]
+        for slot in range(words.shape[1]):
+            word = words[row, slot]
+            if 0 <= word < len(word_weights):
+                weight, vector = word_weights[word] * slot_weights[slot], table[word]
+                for dimension in range(len(total)):
+                    total[dimension] += weight * vector[dimension]
+    return sums

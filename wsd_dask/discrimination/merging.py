@@ -1,0 +1,107 @@
+"""The cloze model's senses: split the contexts finely, then merge the clusters that are alike.
+
+K-means with K senses would rather halve a common sense than set a rare one apart. Many small
+clusters catch rare senses, and their means are free enough of noise to be compared.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from wsd_dask.arrays import Bools, Floats, Ints
+from wsd_dask.contexts.blocks import Vectors
+from wsd_dask.discrimination.em import climb, expect
+from wsd_dask.discrimination.kmeans import KMeans
+from wsd_dask.discrimination.rounds import Procedure
+from wsd_dask.discrimination.seeding import draw_vectors
+
+MOST_CLUSTERS = 20
+ITERATIONS = 10
+ALIKE = 0.22  # groups of clusters that are more similar than this are one sense
+SIZE_PENALTY = 0.05  # a small group must be more unlike the rest than a large one, to stand apart
+LEAST_SHARE = 0.015
+LEAST_CONTEXTS = 2
+SHARPNESS = 15.0  # scales the dot products of unit vectors to log probabilities
+
+
+@dataclass(frozen=True)
+class Clusters(KMeans):
+    """Overlapping clusters, from several restarts, that share out each context by their sizes."""
+
+    shares: Floats  # (R, K)
+
+    def log_joints(self, block: Vectors) -> Iterator[tuple[Floats, Floats]]:
+        with np.errstate(divide="ignore"):
+            priors = (2 * self.variance[:, None] * np.log(self.shares)).astype(np.float32)
+        for features, joint in super().log_joints(block):
+            joint += priors[..., None]
+            yield features, joint
+
+
+def split_finely(
+    contexts: int, least: int, seeds: list[int]
+) -> Procedure[tuple[Floats, Floats, Ints]]:
+    """Means (R, K, d), sizes (R, K) and iterations (R,) of K-means from random contexts."""
+    count = min(contexts, max(least, int(np.clip(np.sqrt(contexts) / 1.5, 3, MOST_CLUSTERS))))
+    samples = yield from draw_vectors(contexts, count, seeds)
+    start = KMeans.at(np.array([sample[:count] for sample in samples]))
+    fit = yield from climb(start, max_iterations=ITERATIONS - 1)
+    assert isinstance(fit.mixture, KMeans)
+    _, _, sizes, *moments = yield partial(expect, fit.mixture, True)
+    return fit.mixture.maximize(sizes, tuple(moments)).means, sizes, fit.iterations + 1
+
+
+def merge(
+    means: Floats, sizes: Floats, contrast: Floats | float, senses: int | None, contexts: int
+) -> tuple[Floats, Ints]:
+    """Group clusters (K, d) into senses. Returns each cluster's share and sense.
+
+    A group too small to be a sense gets a share of zero, which hands its contexts to the others.
+    """
+    shares = sizes / sizes.sum()
+    least = max(LEAST_SHARE, (LEAST_CONTEXTS - 0.5) / contexts)
+    steps = _merge_steps(_similarities(means * contrast, sizes > 0), shares)
+    if senses is None:
+        groups = next(groups for next_merge, groups in steps if next_merge < ALIKE)
+    else:
+        groups = _last_with(steps, shares, senses, least)
+    weights = np.bincount(groups, shares)
+    count = senses or max(1, np.count_nonzero(weights >= least))
+    kept = np.argsort(-weights, kind="stable")[:count]
+    is_sense = groups[:, None] == kept
+    return shares * is_sense.any(axis=1), is_sense.argmax(axis=1)
+
+
+def _similarities(means: Floats, filled: Bools) -> Floats:
+    """Dot products, scaled by the typical length: a vague cluster is short, and like no other."""
+    products = means @ means.T
+    return products / max(np.median(products.diagonal()[filled]), 1e-12)
+
+
+def _merge_steps(similarity: Floats, shares: Floats) -> list[tuple[float, Ints]]:
+    """Average-link merging. Each grouping on the way, with the score of the merge that ends it."""
+    similarity, shares = similarity.copy(), np.maximum(shares, 1e-9)
+    groups, steps = np.arange(len(shares)), []
+    closed = np.diag(np.full(len(shares), -np.inf))
+    for _ in range(len(shares) - 1):
+        balance = 4 / (1 / shares + 1 / shares[:, None])
+        scores = similarity - SIZE_PENALTY * np.log(balance) + closed
+        a, b = divmod(scores.argmax(), len(shares))
+        steps.append((scores[a, b], groups))
+        joined = shares[a] + shares[b]
+        similarity[a] = (shares[a] * similarity[a] + shares[b] * similarity[b]) / joined
+        similarity[:, a], shares[a] = similarity[a], joined
+        closed[b] = closed[:, b] = -np.inf
+        groups = np.where(groups == b, a, groups)
+    return [*steps, (-np.inf, groups)]
+
+
+def _last_with(steps: list[tuple[float, Ints]], shares: Floats, senses: int, least: float) -> Ints:
+    """The coarsest grouping with enough groups of the least size, or failing that of any size."""
+    for size in (least, 0):
+        for _, groups in reversed(steps):
+            if np.count_nonzero(np.bincount(groups, shares) > size) >= senses:
+                return groups
+    return steps[0][1]

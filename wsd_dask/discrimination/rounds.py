@@ -1,0 +1,107 @@
+"""Running fitting procedures over blocks of contexts.
+
+A procedure is a generator. It yields a `Request`, and is sent back the sum over all blocks of what
+the request computes on each. So it is written as if on one machine, and knows nothing of Dask.
+"""
+
+import time
+from collections.abc import Callable, Generator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from operator import add
+from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
+
+from wsd_dask.errors import WsdError
+
+if TYPE_CHECKING:
+    from wsd_dask.cluster import Cluster, Future
+
+T = TypeVar("T")
+Key = TypeVar("Key")
+
+Request: TypeAlias = Callable[[Any], tuple[Any, ...]]
+"""From a block to a tuple of things that add up: numbers, arrays, or lists to be joined."""
+
+Procedure: TypeAlias = Generator[Request, tuple[Any, ...], T]
+
+
+@dataclass
+class Outcome(Generic[T]):
+    """What a procedure returned, or why it failed."""
+
+    value: T | None = None
+    failure: str | None = None
+
+
+class _Run(Generic[T]):
+    """A procedure under way. ``request`` is None once it has ended."""
+
+    def __init__(self, procedure: Procedure[T]) -> None:
+        self.procedure = procedure
+        self.outcome: Outcome[T] = Outcome()
+        self.request: Request | None = None
+        self.answer(None)
+
+    def answer(self, total: Any) -> None:
+        self.request = None
+        try:
+            self.request = self.procedure.send(total)
+        except StopIteration as stop:
+            self.outcome.value = stop.value
+        except WsdError as error:
+            self.outcome.failure = str(error)
+
+
+def run_here(procedure: Procedure[T], blocks: Sequence[Any]) -> Outcome[T]:
+    """Run a procedure to its end, on blocks that are all in this process."""
+    run = _Run(procedure)
+    while run.request is not None:
+        run.answer(add_up([run.request(block) for block in blocks]))
+    return run.outcome
+
+
+def run_in_rounds(
+    cluster: "Cluster", jobs: Mapping[Key, tuple[Procedure[T], Sequence["Future"]]]
+) -> dict[Key, Outcome[T]]:
+    """Run procedures on blocks that stay on the workers. One map-reduce round advances them all."""
+    runs = {key: _Run(procedure) for key, (procedure, _) in jobs.items()}
+    while requests := {key: run.request for key, run in runs.items() if run.request is not None}:
+        totals = [
+            cluster.reduce(add_up, [cluster.submit(_expect, block, ask) for block in jobs[key][1]])
+            for key, ask in requests.items()
+        ]
+        for key, total in zip(requests, cluster.gather(totals), strict=True):
+            runs[key].answer(total)
+    return {key: run.outcome for key, run in runs.items()}
+
+
+def _expect(block: Any, request: Request) -> tuple[Any, ...]:
+    return request(block)
+
+
+def add_up(parts: list[tuple[Any, ...]]) -> tuple[Any, ...]:
+    return tuple(reduce(add, column) for column in zip(*parts, strict=True))
+
+
+def adapted(procedure: Procedure[T], adapt: Callable[[Any], Any]) -> Procedure[tuple[T, float]]:
+    """Run a procedure on ``adapt(block)`` for each block, and also return its CPU seconds."""
+    seconds, total = 0.0, None
+    while True:
+        started = time.thread_time()
+        try:
+            request = procedure.send(total)  # type: ignore[arg-type]
+        except StopIteration as stop:
+            return stop.value, seconds + time.thread_time() - started
+        seconds += time.thread_time() - started
+        *total, spent = yield _Adapted(request, adapt)  # type: ignore[assignment]
+        seconds += spent
+
+
+@dataclass(frozen=True)
+class _Adapted:
+    request: Request
+    adapt: Callable[[Any], Any]
+
+    def __call__(self, block: Any) -> tuple[Any, ...]:
+        started = time.thread_time()
+        return *self.request(self.adapt(block)), time.thread_time() - started

@@ -1,0 +1,32 @@
+from dataclasses import KW_ONLY
+from typing import Annotated
+
+from wsd_dask.options.declare import Location, Many, about, options
+from wsd_dask.options.models import ModelOptions
+
+
+@options
+class DiscoverOptions(ModelOptions):
+    """Find the senses of words, with a report to read and a model to tag with."""
+
+    corpus: Annotated[Many[Location], about("A store, or text to index on the way.")]
+    words: Annotated[
+        Many[str], about("Targets. Join forms by commas (bank,banks), and quote phrases.")
+    ] = ()
+    _: KW_ONLY
+    output: Annotated[Location, about("Folder for the report, the tags and the model.")]
+    words_file: Annotated[Location | None, about("File of targets, one on each line.")] = None
+    top: Annotated[int | None, about("Take the N commonest content words.", ge=1)] = None
+    instances: Annotated[
+        Many[Location], about("Cluster these instances, with the corpus as background.")
+    ] = ()
+    background: Annotated[
+        Many[Location], about("A larger corpus to learn what words mean from.")
+    ] = ()
+    sample: Annotated[
+        int, about("Fit on about this many occurrences of each word; 0 for all.", ge=0)
+    ] = 5_000
+    runs: Annotated[
+        int | None,
+        about("Keep the best of this many fits. Default: 3, or 1 for cloze.", ge=1, le=100),
+    ] = None
