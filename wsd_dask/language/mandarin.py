@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import rjieba
 
-from wsd_dask.arrays import Ints, bounds_of
+from wsd_dask.arrays import Ints, bounds_of, strings_from_bytes, strings_to_bytes
 from wsd_dask.errors import WsdError
 from wsd_dask.language.scripts import code_points, simplified, text_of, traditional
 from wsd_dask.language.tokens import Tokens
@@ -114,18 +114,15 @@ def _stand_ins() -> Ints:
 
 def _cut(texts: pa.Array, pieces: pa.Array, tags: pa.Array | None) -> Tokens:
     """Cut the texts into tokens of the pieces' lengths."""
-    texts = texts.cast(pa.large_string())
-    _, offsets, buffer = texts.buffers()
-    edges = np.frombuffer(offsets, np.int64)[texts.offset : texts.offset + len(texts) + 1]
-    data = np.frombuffer(buffer or b"", np.uint8)[edges[0] : edges[-1]]
+    data, edges = strings_to_bytes(texts)
     characters = np.flatnonzero(np.append(data & 0xC0 != 0x80, True))
     cuts = characters[bounds_of(pc.utf8_length(pieces).to_numpy())]
-    strings = pa.LargeStringArray.from_buffers(len(pieces), pa.py_buffer(cuts), pa.py_buffer(data))
+    strings = strings_from_bytes(data, cuts)
 
     # Empty pieces go, and so does a blank that follows a token of the same document.
     sizes = np.diff(cuts)
     real = np.flatnonzero(sizes)
-    bounds = np.searchsorted(cuts[real], edges - edges[0])
+    bounds = np.searchsorted(cuts[real], edges)
     is_blank = np.append((sizes[real] == 1) & (data[cuts[real]] == ord(" ")), False)
     is_blank[bounds] = False
     is_blank[1:] &= ~is_blank[:-1]

@@ -5,8 +5,10 @@ from operator import ne
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from wsd_dask.arrays import Ints
+from wsd_dask.arrays import Ints, bounds_of
 
 
 def code_points(text: str) -> Ints:
@@ -26,6 +28,17 @@ def simplified(text: str) -> str:
     return _convert("tw2s", text)
 
 
+def simplified_words(words: pa.Array) -> pa.Array:
+    """Each word by itself, so that its spelling does not depend on the others."""
+    text = "\n".join(words.to_pylist())
+    converted = _convert("t2s", text)
+    starts = bounds_of(pc.utf8_length(words).to_numpy() + 1)
+    changes = np.flatnonzero(code_points(text) != code_points(converted))
+    is_changed = np.diff(np.searchsorted(changes, starts)) > 0
+    changed = [converted[starts[i] : starts[i + 1] - 1] for i in np.flatnonzero(is_changed)]
+    return pc.replace_with_mask(words, is_changed, pa.array(changed, words.type))
+
+
 def traditional(text: str) -> str:
     return _convert("s2t", text)
 
@@ -35,7 +48,7 @@ def _changes(before: str, after: str) -> int:
 
 
 def _convert(table: str, text: str) -> str:
-    converted = _converter(table).convert(text)
+    converted = "\0".join(map(_converter(table).convert, text.split("\0")))
     return converted if len(converted) == len(text) else text
 
 

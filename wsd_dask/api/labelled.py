@@ -1,0 +1,57 @@
+"""What `mine` and `train` share: their labelled input, and tables of results."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from rich import box
+from rich.table import Table
+from rich.text import Text
+
+from wsd_dask.console import announce
+from wsd_dask.errors import WsdError
+from wsd_dask.formats.labelled import read_instances
+from wsd_dask.formats.records import Instance
+from wsd_dask.options.declare import Location, Many, listed
+from wsd_dask.options.mine import MiningOptions
+
+MAX_SENSES = 200
+
+
+def read_labelled(sources: Many[Location], encoding: str | None) -> list[Instance]:
+    """The instances that have a sense."""
+    names = [str(source) for source in listed(sources)]
+    if not names:
+        raise WsdError("No labelled instances were named.")
+    instances = read_instances(names, encoding=encoding)
+    labelled = [each for each in instances if each.sense]
+    if not labelled:
+        raise WsdError(f"No instance in {', '.join(names)} has a sense. Fill in that field.")
+    if len(labelled) < len(instances):
+        announce(f"Left out {len(instances) - len(labelled):,} instances that have no sense.")
+    senses = Counter(word for word, _ in {(each.word, each.sense) for each in labelled})
+    ((word, count),) = senses.most_common(1)
+    if count > MAX_SENSES:
+        raise WsdError(
+            f"'{word}' has {count:,} senses, and the limit is {MAX_SENSES}. Check that the sense "
+            "column holds senses, and not ids."
+        )
+    return labelled
+
+
+def read_excluded(options: MiningOptions) -> list[Instance]:
+    sources = [str(source) for source in listed(options.exclude)]
+    return read_instances(sources, encoding=options.encoding) if sources else []
+
+
+def figures_table(title: str, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
+    table = Table(title=Text(title), title_justify="left", box=box.SIMPLE_HEAD, pad_edge=False)
+    table.min_width = len(title)
+    for number, column in enumerate(columns):
+        table.add_column(Text(column), justify="right" if number else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*map(Text, row))
+    return table
+
+
+def percent(fraction: float | None) -> str:
+    return "-" if fraction is None else f"{100 * fraction:.2f}"
