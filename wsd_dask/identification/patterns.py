@@ -87,9 +87,8 @@ class Hosts:
         host, first, stop = self.words.match(layers["word"], layers.tokens.bounds)
         rows, bounds = ranges(self.bounds[host], self.bounds[host + 1])
         target, inset, outset = self.places[rows].T
-        return layers.occurrences(
-            target, *np.repeat([first, stop], np.diff(bounds), 1), inset, outset
-        )
+        first, stop = np.repeat([first, stop], np.diff(bounds), axis=1)
+        return layers.occurrences(target, first, stop, inset, outset)
 
 
 @dataclass(frozen=True)

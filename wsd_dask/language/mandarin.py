@@ -3,7 +3,8 @@
 import unicodedata
 from collections.abc import Sequence
 from functools import cache, cached_property
-from itertools import chain
+from itertools import chain, pairwise
+from operator import itemgetter
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +13,7 @@ import rjieba
 
 from wsd_dask.arrays import Ints, bounds_of, strings_from_bytes, strings_to_bytes
 from wsd_dask.errors import WsdError
-from wsd_dask.language.scripts import code_points, simplified, text_of, traditional
+from wsd_dask.language.scripts import code_points, simplified_texts, traditional
 from wsd_dask.language.tokens import Tokens
 
 # Particles, pronouns, prepositions, conjunctions and the commonest adverbs.
@@ -53,20 +54,23 @@ class Mandarin:
             return _cut(texts, *self._segment(texts.to_pylist()))
         if pieces.null_count or (tags is not None and tags.null_count):
             pieces, tags = self._fill_in(texts, pieces, tags)
-        return _cut(texts, pieces.flatten(), None if tags is None else tags.flatten())
+        lengths = pc.utf8_length(pieces.flatten()).to_numpy()
+        return _cut(texts, bounds_of(lengths), None if tags is None else tags.flatten())
 
     def stem(self, words: pa.Array) -> pa.Array:
         return words
 
-    def _segment(self, texts: Sequence[str]) -> tuple[pa.Array, pa.Array]:
-        """The pieces of all the texts in a row, as the segmenter saw them, and their tags."""
-        # One string for each text is the cheapest way from the segmenter's tuples into Arrow.
-        joined = [
-            _SEPARATOR.join(chain.from_iterable(self._tag(_plain(text)))) for text in texts if text
-        ]
-        both = pc.split_pattern(pa.array(joined, pa.large_string()), _SEPARATOR).flatten()
-        even = np.arange(0, len(both), 2)
-        return both.take(even), both.take(even + 1)
+    def _segment(self, texts: Sequence[str]) -> tuple[Ints, pa.Array]:
+        """The characters at which the texts, end to end, are cut, and the tag of each piece."""
+        # Two strings for each text are the cheapest way out of the segmenter's tuples.
+        words, tags = [""], []
+        for text in filter(None, simplified_texts(texts, _stand_ins())):
+            pairs = self._tag(text)
+            words.append(_SEPARATOR.join(map(itemgetter(0), pairs)))
+            tags.append(_SEPARATOR.join(map(itemgetter(1), pairs)))
+        separators = np.flatnonzero(code_points(_SEPARATOR.join([*words, ""])) == ord(_SEPARATOR))
+        flat = pc.split_pattern(pa.array(tags, pa.large_string()), _SEPARATOR).flatten()
+        return separators - np.arange(len(separators)), flat.dictionary_encode()
 
     def _fill_in(
         self, texts: pa.Array, pieces: pa.Array, tags: pa.Array | None
@@ -75,7 +79,8 @@ class Mandarin:
         cut, tagged = pieces.to_pylist(), [None] * len(texts) if tags is None else tags.to_pylist()
         for i, text in enumerate(texts.to_pylist()):
             if cut[i] is None:
-                cut[i], tagged[i] = (part.to_pylist() for part in self._segment([text]))
+                cuts, own = self._segment([text])
+                cut[i], tagged[i] = [text[a:b] for a, b in pairwise(cuts)], own.to_pylist()
             tagged[i] = tagged[i] or [_UNTAGGED] * len(cut[i])
         strings = pa.list_(pa.string())
         return pa.array(cut, strings), pa.array(tagged, strings)
@@ -89,12 +94,7 @@ def _parse_entry(entry: str) -> tuple[str, int | None, str]:
             f"Cannot read '{entry}' in the user dictionary. Write one word a line, then its "
             "frequency and its part of speech if you wish, such as: 云计算 5 n"
         )
-    return _plain(word), frequency, rest[0] if rest else "n"
-
-
-def _plain(text: str) -> str:
-    """A stand-in of the same length that the segmenter can read."""
-    return simplified(text_of(_stand_ins().take(code_points(text))))
+    return simplified_texts([word], _stand_ins())[0], frequency, rest[0] if rest else "n"
 
 
 @cache
@@ -112,11 +112,11 @@ def _stand_ins() -> Ints:
     return table
 
 
-def _cut(texts: pa.Array, pieces: pa.Array, tags: pa.Array | None) -> Tokens:
-    """Cut the texts into tokens of the pieces' lengths."""
+def _cut(texts: pa.Array, places: Ints, tags: pa.Array | None) -> Tokens:
+    """Cut the texts, end to end, at these characters."""
     data, edges = strings_to_bytes(texts)
     characters = np.flatnonzero(np.append(data & 0xC0 != 0x80, True))
-    cuts = characters[bounds_of(pc.utf8_length(pieces).to_numpy())]
+    cuts = characters[places]
     strings = strings_from_bytes(data, cuts)
 
     # Empty pieces go, and so does a blank that follows a token of the same document.

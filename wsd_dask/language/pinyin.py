@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import Any
 
 import numpy as np
 
@@ -148,6 +149,6 @@ def installed_dictionary() -> tuple[Dictionary, dict[str, set[str]]]:
         for point, listed in pinyin_dict.items()
         for marked in listed.split(",")
     ]
-    phrases, readings, bounds = zip(pack(phrases_dict), pack(cc_cedict.phrases_dict), strict=True)
-    dictionary = Dictionary(list(numbers), np.array(entries, np.int32), phrases, readings, bounds)
+    packed: Any = pack(phrases_dict), pack(cc_cedict.phrases_dict)
+    dictionary = Dictionary(list(numbers), np.array(entries, np.int32), *zip(*packed, strict=True))
     return dictionary, in_phrases

@@ -1,6 +1,8 @@
 """Traditional and simplified characters, and text as an array of code points."""
 
+from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 from operator import ne
 from typing import Any
 
@@ -8,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wsd_dask.arrays import Ints, bounds_of
+from wsd_dask.arrays import Bools, Ints, bounds_of
 
 
 def code_points(text: str) -> Ints:
@@ -26,6 +28,27 @@ def simplified(text: str) -> str:
         return plain
     # Taiwan's table also knows that 看著 is 看着, but it would damage simplified text.
     return _convert("tw2s", text)
+
+
+def simplified_texts(texts: Sequence[str], table: Ints | None = None) -> list[str]:
+    """`simplified` for each, after replacing every code point by its entry in a table, if given."""
+    points = code_points("".join(texts))
+    bounds = bounds_of([len(text) for text in texts]).astype(np.int64)
+    joined = text_of(points if table is None else table.take(points))
+    plain = [joined[start:stop] for start, stop in pairwise(bounds.tolist())]
+    before = np.searchsorted(np.flatnonzero(_is_traditional().take(points)), bounds)
+    for i in np.flatnonzero(np.diff(before)):
+        plain[i] = simplified(plain[i])
+    return plain
+
+
+@cache
+def _is_traditional() -> Bools:
+    """For each code point. Those beyond the common blocks are rare enough to be assumed so."""
+    common = np.arange(0x3400, 0xA000)
+    table = np.arange(0x110000) >= 0x20000
+    table[common] = code_points(_convert("t2s", " ".join(text_of(common)))[::2]) != common
+    return table
 
 
 def simplified_words(words: pa.Array) -> pa.Array:

@@ -16,7 +16,7 @@ from wsd_dask.identification.overrides import Overrides, read_overrides
 from wsd_dask.language import get_language
 from wsd_dask.language.lookup import Phrases
 from wsd_dask.language.pinyin import NO_READING, installed_dictionary, syllables_of
-from wsd_dask.language.scripts import code_points, simplified
+from wsd_dask.language.scripts import code_points, simplified, simplified_texts
 from wsd_dask.tagging.folder import load_model
 
 MODEL, DICTIONARY, OVERRIDE, NO_SOURCE = "mdo-"
@@ -88,7 +88,7 @@ class PinyinReader:
             original = code_points("".join(texts))
         except UnicodeEncodeError:
             raise WsdError("The text is not valid Unicode. Check its encoding.") from None
-        tokens = self._tools.tokenize(pa.array(map(simplified, texts), pa.large_string()))
+        tokens = self._tools.tokenize(pa.array(simplified_texts(texts), pa.large_string()))
         layers = Layers(tokens, "zh", self._dictionary)
         lengths = np.diff(layers.unit_starts)
         places = np.arange(len(layers.units)) + np.repeat(bounds_of(tokens.spaced)[:-1], lengths)
