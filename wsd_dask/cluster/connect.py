@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
+from pathlib import Path
 from types import ModuleType
 
 import dask
@@ -21,13 +22,35 @@ from wsd_dask.options.cluster import ClusterOptions
 
 LOOPBACK = "127.0.0.1"
 
-_current: ContextVar[Cluster | None] = ContextVar("cluster", default=None)
-
 _LOCAL_SETTINGS = {
     # The sampling profiler takes the GIL from tasks a hundred times a second.
     "distributed.worker.profile.enabled": False,
     "distributed.admin.system-monitor.gil.enabled": False,
 }
+
+
+class Lease:
+    """A cluster that starts when it is first needed, and is kept for the commands that follow."""
+
+    def __init__(self, options: ClusterOptions, report: Path | None) -> None:
+        self.options, self.report = options, report
+        self.stack = ExitStack()
+        self.timings: dict[str, float] = {}
+        self._cluster: Cluster | None = None
+        self._is_for_small_jobs = False
+
+    def cluster(self, small: bool) -> Cluster:
+        if self._cluster is None or (self._is_for_small_jobs and not small):
+            self.stack.close()
+            client = _client(self.options, small, self.stack)
+            self._cluster = Cluster(client, self.timings)
+            self._is_for_small_jobs = small and not (self.options.workers or self.options.scheduler)
+            if self.report:
+                self.stack.enter_context(_performance_report(client, self.report))
+        return self._cluster
+
+
+_current: ContextVar[Cluster | Lease | None] = ContextVar("cluster", default=None)
 
 
 @contextmanager
@@ -37,13 +60,36 @@ def connect(options: ClusterOptions, *, small: bool = False) -> Iterator[Cluster
     For a ``small`` job, starting processes would cost more than the work, so the same graphs run on
     a cluster inside this process. A nested call shares the outer call's cluster.
     """
-    if (outer := _current.get()) is not None:
-        yield outer
-        return
     with ExitStack() as stack:
-        cluster = Cluster(_client(options, small, stack))
+        outer = _current.get() or stack.enter_context(leased(options))
+        cluster = outer.cluster(small) if isinstance(outer, Lease) else outer
         stack.callback(_current.reset, _current.set(cluster))
         yield cluster
+
+
+@contextmanager
+def leased(options: ClusterOptions, *, report: Path | None = None) -> Iterator[Lease]:
+    """Make every `connect` inside share one cluster, whose performance report goes to a file."""
+    lease = Lease(options, report)
+    with lease.stack:
+        token = _current.set(lease)
+        try:
+            yield lease
+        finally:
+            _current.reset(token)
+
+
+@contextmanager
+def _performance_report(client: distributed.Client, path: Path) -> Iterator[None]:
+    report = distributed.performance_report(str(path), mode="inline")
+    with client.as_current():
+        report.__enter__()
+    yield
+    try:
+        with client.as_current():
+            report.__exit__(None, None, None)
+    except Exception as error:  # The scheduler draws it, and may lack Bokeh. The work is done.
+        announce(f"Dask could not make its performance report: {error}")
 
 
 def _client(options: ClusterOptions, small: bool, stack: ExitStack) -> distributed.Client:

@@ -21,9 +21,9 @@ T = TypeVar("T")
 class Cluster:
     """A connection to a cluster. A `Future` among a task's arguments arrives as its value."""
 
-    def __init__(self, client: distributed.Client) -> None:
+    def __init__(self, client: distributed.Client, timings: dict[str, float]) -> None:
         self.client = client
-        self.timings: dict[str, float] = {}
+        self.timings = timings
         self._watch: Callable[[Sequence[Future]], None] = lambda futures: None
 
     @property
