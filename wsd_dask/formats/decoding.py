@@ -21,6 +21,7 @@ _MARKS = {
 _CHINESE = ["gb18030", "cp950"]
 _LONE_NUL = re.compile(rb"[^\0]\0[^\0]")
 _BEYOND_ASCII = re.compile(rb"(?:[\x80-\xff].?){1,50}", re.DOTALL)
+_WESTERN_UTF8 = re.compile(rb"[\xc2\xc3][\x80-\xbf]|\xe2[\x80-\xbf]{2}")
 _LIKE_CHINESE = re.compile(rb"[\xa1-\xfe]{3,}|(?<![A-Za-z])[\xa1-\xfe]{2}(?![A-Za-z])")
 
 
@@ -145,7 +146,7 @@ def _plausible(data: bytes, language: str | None) -> list[str]:
         return ["utf-8"]
     if language == "zh" or 3 * sum(map(len, _LIKE_CHINESE.findall(window))) > high:
         return _CHINESE
-    return ["utf-8"] if 10 * whole >= broken else ["cp1252"]
+    return ["utf-8"] if 10 * len(_WESTERN_UTF8.findall(window)) >= broken else ["cp1252"]
 
 
 def _best_match(sample: bytes, candidates: list[str]) -> str | None:

@@ -12,19 +12,20 @@ _QUOTED = r'"(?:[^"]++|"")*+'
 
 
 class Delimited(Reader):
-    """It has no `boundary`: only by reading from the start can a row's end be told from a cell's."""
+    """It has no `boundary`: a line end may lie within a quoted cell."""
 
     def __init__(self, head: bytes, settings: Settings) -> None:
         super().__init__(head, settings)
         head = head[: head.rfind(b"\n") + 1] or head
         encoding = settings.encoding or detect_encoding(head, settings.language)
         text = head.decode(codec_name(encoding), "replace")
-        wanted = set(map(column_name, names_for(settings)["text"]))
+        usual = names_for(settings)["text"]
+        wanted = set(map(column_name, usual))
         header = find_header(text, lambda names: not wanted.isdisjoint(names))
         if header is None:
             raise UnreadableError(
-                f"no header row has the column '{names_for(settings)['text'][0]}'; the file starts "
-                f"with {text.strip().partition(chr(10))[0][:80]!r}. Name the column with --text-field."
+                f"no header row has the column '{usual[0]}'; the file starts "
+                f"with {text.strip()[:60]!r}. Name the column with --text-field."
             )
         try:
             fields = find_fields(tuple(header.names), settings)
@@ -95,7 +96,7 @@ class Delimited(Reader):
             cells, line, start, is_unclosed = [], line + lines, match.end(), False
 
     def _unquoted_rows(self, text: str) -> list[list[str]]:
-        """The rows of a TSV that seemed one, as one line opened a quotation and another closed it."""
+        """TSV rows that seemed one, because one opened a quotation and a later one closed it."""
         width = len(self.header.names)
         if self.header.separator != "\t" or width == 1 or text.count("\t") < width:
             return []

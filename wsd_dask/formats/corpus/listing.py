@@ -17,10 +17,11 @@ _STRAY = re.compile(
         | (?:readme|licen[cs]e|copying|md5sums|sha\d+sums)(?:\.\w+)?$ )""",
     re.IGNORECASE | re.VERBOSE,
 )
-_STRAY_SUFFIXES = frozenset(
-    ".png .jpg .jpeg .gif .bmp .tif .tiff .webp .svg .ico .mp3 .mp4 .wav .flac .ogg .avi .mov .pdf "
-    ".doc .docx .odt .rtf .xls .xlsx .ods .ppt .pptx .epub .db .sqlite .npy .npz .pkl .exe .dll .so "
-    ".py .pyc .sh .ipynb .js .css .dtd .xsd .toml .yaml .yml .md5 .sha256 .crc .bak .swp".split()
+_NOT_TEXT = re.compile(
+    r"""\.(?: png|jpe?g|gif|bmp|tiff?|webp|svg|ico | mp[34]|wav|flac|ogg|avi|mov
+        | pdf|docx?|od[ts]|rtf|xlsx?|pptx?|epub | db|sqlite|np[yz]|pkl | exe|dll|so
+        | pyc?|sh|ipynb|js|css | dtd|xsd|toml|ya?ml | md5|sha256|crc | bak|swp )""",
+    re.VERBOSE,
 )
 
 
@@ -46,7 +47,9 @@ def list_files(sources: Iterable[str]) -> tuple[list[File], list[str]]:
         for identity, file in sorted(found, key=lambda entry: entry[1].name):
             # A file that the user named is read, whatever it is called.
             named = len(found) == 1 and os.path.basename(source) == file.name
-            if identity is None or (is_stray(file.name) and not (named and _may_be_text(file))):
+            if identity is None or (
+                is_stray(file.name) and not (named and _may_be_text(file.name))
+            ):
                 strays[file.path] = None
             elif identity not in files:
                 files[identity] = file._replace(name=file.path) if file.name in names else file
@@ -56,7 +59,7 @@ def list_files(sources: Iterable[str]) -> tuple[list[File], list[str]]:
 
 def is_stray(name: str) -> bool:
     """Whether a file in a folder or an archive is, by its name, no part of the corpus."""
-    return suffix_of(name) in _STRAY_SUFFIXES or name.endswith("~") or bool(_STRAY.search(name))
+    return not _may_be_text(name) or name.endswith("~") or bool(_STRAY.search(name))
 
 
 def suffix_of(name: str) -> str:
@@ -65,8 +68,8 @@ def suffix_of(name: str) -> str:
     return suffix_of(stem) if dot + suffix in COMPRESSED_SUFFIXES else dot + suffix
 
 
-def _may_be_text(file: File) -> bool:
-    return suffix_of(file.name) not in _STRAY_SUFFIXES
+def _may_be_text(name: str) -> bool:
+    return not _NOT_TEXT.fullmatch(suffix_of(name))
 
 
 # Both listers yield each file with what identifies it, or with None if it cannot be corpus.

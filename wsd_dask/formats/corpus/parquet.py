@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import pyarrow as pa
@@ -61,7 +62,7 @@ def read_rows(
         columns = list(set(fields.values()))
         try:
             for batch in table.iter_batches(min(max(rows, 1), 4096), [group], columns, False):
-                place = Chunk(b"", path, name, done.__int__, unit="row")
+                place = Chunk(b"", path, name, partial(int, done), unit="row")
                 yield Rows({role: batch[name] for role, name in fields.items()}, place, settings)
                 done += len(batch)
         except pa.ArrowException as error:

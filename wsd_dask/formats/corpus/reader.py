@@ -109,7 +109,7 @@ class Reader:
         raise NotImplementedError
 
     def cut(self, data: bytes, at: int, start: int = 0) -> int | None:
-        """Where the first record past ``at`` starts. With no `boundary`, one starts at ``start``."""
+        """Where the first record past ``at`` starts. Some formats count from one at ``start``."""
         match = self.boundary and self.boundary.search(data, at)
         return match.end() if match else None
 

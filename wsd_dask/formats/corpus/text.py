@@ -34,7 +34,7 @@ class Text(Reader):
     def read(self, chunk: Chunk) -> Iterator[Item]:
         for id, text in self.passages(chunk):
             if "&" in text:
-                text = _ENTITY_TO_WORD_END.sub(_resolve_in_place, text)
+                text = _resolve_entities(text)
             if self.settings.language == "zh" and _is_segmented(text):
                 pieces = _PIECE.findall(text)
                 yield Document(id, "".join(pieces), pieces=pieces)
@@ -58,11 +58,19 @@ class Text(Reader):
             line += 1 if by_line else part.count("\n")
 
 
-def _resolve_in_place(match: re.Match[str]) -> str:
+def _resolve_entities(text: str) -> str:
     """Scraped text has entities left in it. Blanks make up the length, so that offsets hold."""
-    return ENTITY.sub(lambda entity: character_of(entity) or entity[0], match[0]).ljust(
-        len(match[0])
-    )
+
+    def between_words(entity: re.Match[str]) -> str:
+        found = character_of(entity)
+        stays = found is None or found.isalpha() or found in "'’"
+        return entity[0] if stays else str(found).ljust(len(entity[0]))
+
+    def within_word(rest: re.Match[str]) -> str:
+        resolved = ENTITY.sub(lambda entity: character_of(entity) or entity[0], rest[0])
+        return resolved.ljust(len(rest[0]))
+
+    return _ENTITY_TO_WORD_END.sub(within_word, ENTITY.sub(between_words, text))
 
 
 def _is_segmented(text: str) -> bool:

@@ -94,7 +94,7 @@ class Records:
         while start < len(data):
             stop = reader.cut(data, start, start) or len(data)
             record = data[start:stop]
-            chunk = Chunk(record, whole.path, whole.name, line.__int__)
+            chunk = Chunk(record, whole.path, whole.name, partial(int, line))
             try:
                 chunk.data = to_utf8(record, encoding)
             except DecodingError as error:
@@ -117,7 +117,7 @@ def parts_of(file: File, settings: Settings, size: int) -> Iterator[Part]:
 
 
 def parts_in_range(file: File, settings: Settings, size: int, span: range) -> Iterator[Part]:
-    """A range of a Parquet file's row groups, or of a plain file's bytes, moved to whole records."""
+    """A range of a Parquet file's row groups, or of a plain file's bytes moved to record ends."""
     try:
         with open_bytes(file.path) as raw:
             if raw.peek().startswith(parquet.MAGIC):
@@ -189,17 +189,17 @@ def _cut(source: Source, size: int) -> Iterator[Part]:
             if end is None:
                 break
             part, data = data[:end], data[end:]
-            yield Records(part, source, lines.__int__)
+            yield Records(part, source, partial(int, lines))
             lines += part.count(b"\n")
     except FILE_ERRORS as error:
         yield _failure(f"{source.path}, from line {lines + 1}", error)
     else:
         if data:
-            yield Records(data, source, lines.__int__)
+            yield Records(data, source, partial(int, lines))
 
 
 def _read_to_record(source: Source, data: bytes, at: int) -> tuple[bytes, int | None]:
-    """Extend ``data`` until a record starts past ``at``, and say where. None at the stream's end."""
+    """Extend ``data`` until a record starts past ``at``, and say where, if one does."""
     margin = HEAD_BYTES
     while True:
         wanted = at + margin - len(data)

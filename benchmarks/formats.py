@@ -1,0 +1,131 @@
+"""Speed and peak memory of `wsd index` for each format and layout, against JSON Lines.
+
+    python benchmarks/formats.py CORPUS [--megabytes 100] [--workers 2] [--only NAME,NAME]
+
+The first megabytes of an English CORPUS are written in each form and indexed by the real command.
+MB/s counts the file's own bytes, unpacked; "time" is for the same text, whatever its markup.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+import psutil
+import writers
+
+from wsd_dask.formats.corpus import plan
+from wsd_dask.options.reading import ReadingOptions
+
+TINY_FILES = 100_000
+
+
+def load(corpus, megabytes):
+    documents, size = [], 0
+    shards = plan([corpus], ReadingOptions(), language="en", block_bytes=64 << 20, workers=1).shards
+    for block in (block for shard in shards for block in shard.blocks()):
+        batch, _ = block.read()
+        for title, text in zip(batch.titles.to_pylist(), batch.texts.to_pylist(), strict=True):
+            id = str(len(documents))
+            documents.append({"id": id, "title": title, "date": "2015-01-01", "text": text})
+            if (size := size + len(text.encode())) >= megabytes * 1e6:
+                return documents
+    return documents
+
+
+def cases(documents):
+    """Name: a function that gives the files, their unpacked size, and the value of --split."""
+
+    def one_file(format, encoding="utf-8", suffix="", pack=bytes):
+        write, name, split = writers.TEXT_FORMATS[format]
+        data = write(documents).encode(encoding, "replace")
+        return {name + suffix: pack(data)}, len(data), split
+
+    def pieces(count, archive=None, pack=None):
+        text = "\n".join(document["text"] for document in documents)
+        step = -(-len(text) // count)
+        files = {
+            f"{at // step // 1000}/{at}.txt": text[at : at + step].encode()
+            for at in range(0, len(text), step)
+        }
+        return {archive: pack(files)} if archive else files, len(text.encode()), "file"
+
+    def parquet():
+        size = sum(len(document["text"].encode()) for document in documents)
+        return {"corpus.parquet": writers.parquet(documents)}, size, "file"
+
+    return {
+        **{format: partial(one_file, format) for format in writers.TEXT_FORMATS},
+        "parquet": parquet,
+        **{name: partial(one_file, "jsonl", name) for name in ("utf-16", "cp1252")},
+        **{
+            f"jsonl.{suffix}": partial(one_file, "jsonl", suffix=f".{suffix}", pack=pack)
+            for suffix, pack in writers.COMPRESSORS.items()
+        },
+        "one-document": partial(pieces, 1),
+        "tiny-files": partial(pieces, TINY_FILES),
+        "zip": partial(pieces, len(documents), "corpus.zip", writers.zipped),
+        "tar": partial(pieces, len(documents), "corpus.tar", writers.tarred),
+    }
+
+
+def index(folder, split, workers):
+    """Wall and CPU seconds, the peak memory of the largest process, and the tokens counted."""
+    command = [sys.executable, "-m", "wsd_dask", "index", folder / "in", "-o", folder / "store"]
+    command += ["--split", split, "--workers", str(workers), "--json"]
+    peak, cpu, start = 0, {}, time.perf_counter()
+    with open(folder / "out", "w") as out, open(folder / "log", "w") as log:
+        job = psutil.Popen(command, stdout=out, stderr=log, stdin=subprocess.DEVNULL)
+        while job.poll() is None:
+            with suppress(psutil.Error):
+                for process in (job, *job.children(recursive=True)):
+                    peak = max(peak, process.memory_info().rss)
+                    cpu[process.pid] = sum(process.cpu_times()[:2])
+            time.sleep(0.05)
+    seconds = time.perf_counter() - start
+    if job.returncode:
+        sys.exit((folder / "log").read_text())
+    return seconds, sum(cpu.values()), peak, json.loads((folder / "out").read_text())["tokens"]
+
+
+def measure(make, workers):
+    files, size, split = make()
+    with tempfile.TemporaryDirectory() as scratch:
+        for name, data in files.items():
+            path = Path(scratch, "in", name)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
+        return size, *index(Path(scratch), split, workers)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("corpus")
+    parser.add_argument("--megabytes", type=float, default=100)
+    parser.add_argument("--workers", type=int, default=2)
+    parser.add_argument("--only", type=lambda names: names.split(","))
+    arguments = parser.parse_args()
+    documents = load(arguments.corpus, arguments.megabytes)
+    measure(cases(documents[:20])["jsonl"], 1)  # Fills Numba's cache.
+    print("| Input | Tokens | Seconds | MB/s | Peak MB | Time ratio | CPU ratio | Memory ratio |")
+    print("|---|--:|--:|--:|--:|--:|--:|--:|")
+    base = None
+    for name, make in cases(documents).items():
+        if base is None or name in (arguments.only or [name]):
+            size, seconds, cpu, peak, tokens = measure(make, arguments.workers)
+            base = base or (seconds, cpu, peak)
+            print(
+                f"| {name} | {tokens:,} | {seconds:.1f} | {size / 1e6 / seconds:.1f} "
+                f"| {peak / 1e6:.0f} | {seconds / base[0]:.2f} | {cpu / base[1]:.2f} "
+                f"| {peak / base[2]:.2f} |",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    main()
