@@ -86,6 +86,7 @@ class Store:
         }
         self.root.replace_attributes(manifest)
         (self.root / "segments").keep_only({each.name for each in [*self.segments, *keep]})
+        _prepare_layers(self.root, self.content)
         (self.root / "layers").keep_only({self.content})
 
     @property
