@@ -12,6 +12,7 @@ import distributed
 from distributed import Future
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
+from wsd_dask.cluster.allocator import keep_scratch_memory
 from wsd_dask.console import stderr
 from wsd_dask.errors import WsdError
 
@@ -147,6 +148,7 @@ class _Call:
         self.__name__ = function.__name__.strip("_")
 
     def __call__(self, *arguments: Any) -> Any:
+        keep_scratch_memory()
         if self.unpack:
             arguments = (*arguments[0], *arguments[1:])
         return self.function(*(a.value if isinstance(a, _Opaque) else a for a in arguments))

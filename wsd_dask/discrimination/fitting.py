@@ -41,7 +41,9 @@ def run_for_words(
     """
     spread = {target: packs for target, packs in sample.packs_of().items() if len(packs) > 1}
     whole = [
-        cluster.submit(_fit_whole_words, pack, encoder, {t: procedures[t] for t in targets})
+        cluster.submit(
+            _fit_whole_words, pack, encoder, cluster.share({t: procedures[t] for t in targets})
+        )
         for pack, targets in sample.packs
         if targets[0] not in spread
     ]

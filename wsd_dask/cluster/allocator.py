@@ -1,0 +1,19 @@
+"""Keeping the C allocator from handing scratch memory back between uses."""
+
+import ctypes
+import platform
+from functools import cache
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+
+
+@cache
+def keep_scratch_memory() -> None:
+    """Dask's nanny has glibc return every freed array to the system at once.
+
+    Each temporary of an EM step then costs fresh page faults, which outlast its arithmetic.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_MMAP_THRESHOLD, 32 << 20)
+        mallopt(_M_TRIM_THRESHOLD, 128 << 20)
