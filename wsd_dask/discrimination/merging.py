@@ -19,9 +19,11 @@ from wsd_dask.discrimination.seeding import draw_vectors
 
 MOST_CLUSTERS = 20
 ITERATIONS = 10
-ALIKE = 0.22  # groups of clusters that are more similar than this are one sense
-SIZE_PENALTY = 0.05  # a small group must be more unlike the rest than a large one, to stand apart
-LEAST_SHARE = 0.015
+ALIKE = 0.39  # groups of clusters that are more similar than this are one sense
+# A small group must be more unlike the rest than a large one, to stand apart. The bar is higher
+# when the number of senses is given, for then it would take the place of a large one.
+SIZE_PENALTY, SIZE_PENALTY_IF_GIVEN = 0.06, 0.2
+LEAST_SHARE = 0.02
 LEAST_CONTEXTS = 2
 SHARPNESS = 15.0  # scales the dot products of unit vectors to log probabilities
 
@@ -62,10 +64,12 @@ def merge(
     """
     shares = sizes / sizes.sum()
     least = max(LEAST_SHARE, (LEAST_CONTEXTS - 0.5) / contexts)
-    steps = _merge_steps(_similarities(means * contrast, sizes > 0), shares)
+    products = _products(means * contrast, sizes > 0)
     if senses is None:
+        steps = _merge_steps(products, shares, SIZE_PENALTY)
         groups = next(groups for next_merge, groups in steps if next_merge < ALIKE)
     else:
+        steps = _merge_steps(products, shares, SIZE_PENALTY_IF_GIVEN)
         groups = _last_with(steps, shares, senses, least)
     weights = np.bincount(groups, shares)
     count = senses or max(1, np.count_nonzero(weights >= least))
@@ -74,25 +78,31 @@ def merge(
     return shares * is_sense.any(axis=1), is_sense.argmax(axis=1)
 
 
-def _similarities(means: Floats, filled: Bools) -> Floats:
-    """Dot products, scaled by the typical length: a vague cluster is short, and like no other."""
+def _products(means: Floats, filled: Bools) -> Floats:
+    """Dot products of the means, where the typical mean has length one."""
     products = means @ means.T
     return products / max(np.median(products.diagonal()[filled]), 1e-12)
 
 
-def _merge_steps(similarity: Floats, shares: Floats) -> list[tuple[float, Ints]]:
-    """Average-link merging. Each grouping on the way, with the score of the merge that ends it."""
-    similarity, shares = similarity.copy(), np.maximum(shares, 1e-9)
+def _merge_steps(products: Floats, shares: Floats, size_penalty: float) -> list[tuple[float, Ints]]:
+    """Merge the most similar pair until one group is left.
+
+    Returns each grouping on the way, with the score of the merge that ends it. Similarity is the
+    projection of the longer mean on the shorter: a vague group is short, and so is soon absorbed.
+    """
+    products, shares = products.copy(), np.maximum(shares, 1e-9)
     groups, steps = np.arange(len(shares)), []
     closed = np.diag(np.full(len(shares), -np.inf))
     for _ in range(len(shares) - 1):
+        lengths = np.sqrt(np.maximum(products.diagonal(), 1e-12))
         balance = 4 / (1 / shares + 1 / shares[:, None])
-        scores = similarity - SIZE_PENALTY * np.log(balance) + closed
-        a, b = divmod(scores.argmax(), len(shares))
+        scores = products / np.minimum.outer(lengths, lengths) - size_penalty * np.log(balance)
+        a, b = divmod((scores + closed).argmax(), len(shares))
         steps.append((scores[a, b], groups))
-        joined = shares[a] + shares[b]
-        similarity[a] = (shares[a] * similarity[a] + shares[b] * similarity[b]) / joined
-        similarity[:, a], shares[a] = similarity[a], joined
+        mix = shares[[a, b]] / (shares[a] + shares[b])
+        products[a] = mix @ products[[a, b]]
+        products[:, a] = products[:, [a, b]] @ mix
+        shares[a] += shares[b]
         closed[b] = closed[:, b] = -np.inf
         groups = np.where(groups == b, a, groups)
     return [*steps, (-np.inf, groups)]
