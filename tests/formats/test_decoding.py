@@ -48,3 +48,9 @@ def test_a_named_encoding_overrules_detection(tmp_path):
     assert read_text(tmp_path / "f", encoding="KOI8-R") == "банк"
     with pytest.raises(WsdError, match="no encoding 'klingon'"):
         read_text(tmp_path / "f", encoding="klingon")
+
+
+def test_utf16_that_is_cut_short_is_not_taken_for_another_encoding(tmp_path):
+    (tmp_path / "f").write_bytes(ENGLISH.encode("utf-16-be")[:-1])
+    with pytest.raises(WsdError, match="not valid text"):
+        read_text(tmp_path / "f")

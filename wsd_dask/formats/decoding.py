@@ -8,7 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from wsd_dask.errors import WsdError
-from wsd_dask.formats.streams import READ_ERRORS, buffered, decompressed, explain, open_bytes
+from wsd_dask.formats.streams import (
+    HEAD_BYTES,
+    READ_ERRORS,
+    buffered,
+    decompressed,
+    explain,
+    open_bytes,
+)
 
 MAX_TEXT_BYTES = 256 << 20
 """The most that is ever decoded as one piece: a corpus record, or a whole file of another kind."""
@@ -80,7 +87,11 @@ def narrowed(
     if head.startswith(tuple(_MARKS)):
         encoding = next(name for mark, name in _MARKS.items() if head.startswith(mark))
     elif encoding in (None, "utf-16") and b"\0" in head and _LONE_NUL.search(head):
-        found = _best_match(head[:4096], ["utf-16-le", "utf-16-be", "utf-8", *_CHINESE])
+        sample = head[: min(len(head) & ~1, 4096)]
+        # NULs may be litter in any encoding, but not in every other byte.
+        alternate = 3 * abs(sample[::2].count(0) - sample[1::2].count(0)) > len(sample)
+        others = [] if alternate else ["utf-8", *_CHINESE]
+        found = _best_match(sample, ["utf-16-le", "utf-16-be", *others], strict=bool(others))
         encoding = found if found and found.startswith("utf-16") else encoding
     if encoding and encoding.startswith(("utf-16", "utf-32")):
         return buffered(_Recoded(stream, encoding)), "utf-8"
@@ -119,6 +130,8 @@ def to_utf8(data: bytes, encoding: str) -> bytes:
 def is_utf8(data: bytes) -> bool:
     if data.isascii():
         return True
+    if len(data) < HEAD_BYTES:
+        return _intact_bytes(data, "utf-8") == len(data)
     import pyarrow as pa
 
     # Arrow checks in place, where Python would build a string of up to four times the size.
@@ -145,14 +158,17 @@ def _plausible(data: bytes, language: str | None) -> list[str]:
     if whole >= broken:
         return ["utf-8"]
     if language == "zh" or 3 * sum(map(len, _LIKE_CHINESE.findall(window))) > high:
-        return _CHINESE
+        # Big5 is seldom valid GB2312 for more than a word or two.
+        return ["gb18030"] if _intact_bytes(window, "gb2312") == len(window) else _CHINESE
     return ["utf-8"] if 10 * len(_WESTERN_UTF8.findall(window)) >= broken else ["cp1252"]
 
 
-def _best_match(sample: bytes, candidates: list[str]) -> str | None:
+def _best_match(sample: bytes, candidates: list[str], strict: bool = True) -> str | None:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(sample, cp_isolation=candidates, preemptive_behaviour=False).best()
+    match = from_bytes(
+        sample, threshold=0.2 if strict else 10, cp_isolation=candidates, preemptive_behaviour=False
+    ).best()
     return codec_name(match.encoding) if match else None
 
 

@@ -4,7 +4,7 @@ import glob
 import os
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.output import MARKER
@@ -140,8 +140,9 @@ def _local_file(path: str, name: str) -> tuple[object, File]:
 def _remote(source: str) -> Iterator[tuple[object, File]]:
     filesystem, path = filesystem_of(source)
     filesystem.invalidate_cache()
+    found: dict[str, Any] = {}
     if "*" in path or (glob.has_magic(path) and not filesystem.exists(path)):
-        root, found = _fixed_folder(path), {}
+        root = _fixed_folder(path)
         for match, details in filesystem.glob(path, detail=True).items():
             is_file = details["type"] == "file"
             found |= {match: details} if is_file else filesystem.find(match, detail=True)

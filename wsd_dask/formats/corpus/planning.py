@@ -59,7 +59,7 @@ def plan(
         else:
             whole += (_shard(pack, settings, block_bytes) for pack in _pack(run, block_bytes))
     size = sum(shard.size for shard in whole)
-    shards = []
+    shards: list[Shard] = []
     for number, shard in enumerate(whole):
         # Each lane unpacks everything, so a file gets no more than its share of the workers.
         share = ceil(workers * shard.size / max(size, 1))

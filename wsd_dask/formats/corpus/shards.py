@@ -89,7 +89,7 @@ class Shard:
             if index % self.lanes == self.lane:
                 # The size tells a block that a failed read cut short from the whole one.
                 size = sum(part.size for part in parts)
-                yield Block(digest(key, index, size), (self.number, index), _drain(parts), skip_bad)
+                yield Block(digest(key, index, size), (self.number, index), parts, skip_bad)
 
     def _parts(self) -> Iterator[Part]:
         for file in self.files:
@@ -108,19 +108,11 @@ def _fill(parts: Iterator[Part], limit: int) -> Iterator[list[Part]]:
     for part in parts:
         block.append(part)
         size += part.size
-        del part
         if size >= limit:
             yield block
             block, size = [], 0
     if block:
         yield block
-
-
-def _drain(parts: list[Part]) -> Iterator[Part]:
-    """Let go of each part's bytes once it is read, rather than hold them while it is tokenized."""
-    parts.reverse()
-    while parts:
-        yield parts.pop()
 
 
 def _to_arrow(documents: list[Any]) -> Documents:

@@ -16,6 +16,8 @@ _ID = re.compile(r"\s*(\d{8}-\d\d-\d{3}-\d{3})(?:/m)?(?!\S)")
 _STARTS_WITH_ID = re.compile(_ID.pattern.encode())
 _NEXT_ARTICLE = re.compile(rb"\n(\d{8}-\d\d-\d{3})-[^\n]*+\s*\n(?=\d{8}-\d\d-\d{3}-)(?!\1)")
 _TOKEN = re.compile(r"(?:\[(?=[^/]))?(.+?)(?:\{([^{}]*)\})?/([^/\]]+)(?:\]/?[A-Za-z]*)*")
+_TAG = re.compile(r"/[^\s/]++(?!/)")
+_NEED_PARSING = ("[", "]", "{", "\\", "==", "B-")
 _LOOSE_READING = re.compile(r"\{\s*(\w+)\s*\}")
 _TAGGED = re.compile(rb"[^/]+/(?:[A-Za-z][\w$*+#!\]-]{0,15}|[^\w\x80-\xff]{1,2})")
 _ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LCB-": "{", "-RCB-": "}", "-LSB-": "[", "-RSB-": "]"}
@@ -29,11 +31,10 @@ class Word(NamedTuple):
 
 def parse_line(line: str) -> tuple[str, list[Word]]:
     """A line's PKU id, or "", and its words. Brackets around compounds are dropped."""
-    id = _ID.match(line)
-    if "{" in line:
-        line = _LOOSE_READING.sub(r"{\1}", line)
-    tokens = line[id.end() if id else 0 :].split()
-    return id[1] if id else "", list(filter(None, map(_parse_token, tokens)))
+    id, rest = _split_id(line)
+    if "{" in rest:
+        rest = _LOOSE_READING.sub(r"{\1}", rest)
+    return id, list(filter(None, map(_parse_token, rest.split())))
 
 
 def article_of(paragraph_id: str) -> str:
@@ -60,25 +61,35 @@ class Slashed(Text):
         language = self.settings.language
         if not self.has_articles:
             for id, passage in self.passages(chunk):
-                lines = list(_lines(passage))
+                lines = list(_lines(passage, language))
                 own = lines[0][0] if lines and self.settings.split == "line" else ""
                 sentences = (sentence for _, sentence in lines)
                 yield document_of(own or id, sentences, language, date=iso_date(own[:8]))
             return
-        for id, group in groupby(_lines(chunk.text), lambda line: article_of(line[0])):
+        for id, group in groupby(_lines(chunk.text, language), lambda line: article_of(line[0])):
             sentences = (sentence for _, sentence in group)
             yield document_of(id or chunk.id_at(0), sentences, language, date=iso_date(id[:8]))
 
 
-def _lines(text: str) -> Iterator[tuple[str, Sentence]]:
+def _lines(text: str, language: str) -> Iterator[tuple[str, Sentence]]:
     """The lines that have words. One without an id goes with the line before it."""
     last = ""
     for line in text.split("\n"):
-        id, words = parse_line(line)
+        if language == "zh" or any(mark in line for mark in _NEED_PARSING):
+            id, words = parse_line(line)
+            sentence = Sentence([word.form for word in words], [word.tag for word in words])
+        else:
+            # Only Chinese keeps its tags, and dropping them all at once is much quicker.
+            id, rest = _split_id(line)
+            sentence = Sentence(_TAG.sub("", rest).split(), ())
         last = id or last
-        if words:
-            forms, tags, _ = zip(*words, strict=True)
-            yield last, Sentence(forms, tags)
+        if sentence.words:
+            yield last, sentence
+
+
+def _split_id(line: str) -> tuple[str, str]:
+    id = _ID.match(line)
+    return (id[1], line[id.end() :]) if id else ("", line)
 
 
 @lru_cache(maxsize=1 << 17)

@@ -142,7 +142,7 @@ def open_source(
     if encoding != settings.encoding:
         settings = settings._replace(encoding=encoding)
     reader = reader_for(name, stream.peek(), settings)
-    return reader and Source(stream, path, name, reader, encoding)
+    return Source(stream, path, name, reader, encoding) if reader else None
 
 
 def _unpack(raw: io.BufferedReader, file: File, settings: Settings, size: int) -> Iterator[Part]:
@@ -184,7 +184,10 @@ def _split(
 def _cut(source: Source, size: int) -> Iterator[Part]:
     lines, data = 0, b""
     try:
-        while True:
+        # For a tiny file, setting a block's memory aside would cost more than reading it.
+        if len(source.stream.peek()) < HEAD_BYTES // 4:
+            data = source.stream.read(HEAD_BYTES)
+        while len(data) > size or source.stream.peek():
             data, end = _read_to_record(source, data, size)
             if end is None:
                 break
