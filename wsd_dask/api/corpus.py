@@ -20,6 +20,7 @@ from wsd_dask.options.declare import Location, Many, listed
 from wsd_dask.options.index import SourceOptions
 from wsd_dask.store import Part, Segment, Store, is_store
 from wsd_dask.store.manifest import numbered, root_of, writing
+from wsd_dask.store.part import METADATA
 
 # About a second's work, which is what starting worker processes costs.
 SMALL_WORDS = 5_000_000
@@ -75,7 +76,17 @@ def open_corpus(
             f"{store.root.url} is indexed already. Give --user-dictionary and --drop-duplicates "
             "to `wsd index`."
         )
-    return store.with_spare(folder)
+    cluster.require_visible([f"{store.root.url}/{METADATA}"])
+    return store.with_spare(_spare_for(cluster, store, folder))
+
+
+def _spare_for(cluster: Cluster, store: Store, folder: Path) -> Path | str:
+    """The output folder, unless it is on this machine alone while the store is for all to see."""
+    try:
+        cluster.require_shared(str(folder))
+    except WsdError:
+        return (store.root / "apart").url
+    return folder
 
 
 def tokenize_sources(
@@ -97,6 +108,8 @@ def tokenize_sources(
         workers=cluster.workers,
     )
     _announce_list(plan.ignored, "Not text, so not indexed")
+    cluster.require_visible([shard.paths[0] for shard in plan.shards])
+    cluster.require_shared(root.url)
     segments, reused = build_segments(cluster, plan.shards, root / "segments", language, dictionary)
     if reused:
         announce(f"{reused} of {len(segments)} blocks were tokenized already.")

@@ -1,22 +1,29 @@
 """Named stages of mapped and reduced tasks."""
 
+import errno
+import socket
 import time
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import cycle
+from itertools import count, cycle
 from typing import Any, TypeVar
 
 import dask.bag
 import distributed
+from dask.system import CPU_COUNT
 from distributed import Future
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
+from wsd_dask import __version__
+from wsd_dask.cluster import access
 from wsd_dask.cluster.allocator import keep_scratch_memory
 from wsd_dask.console import stderr
 from wsd_dask.errors import WsdError
 
 T = TypeVar("T")
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class Cluster:
@@ -25,12 +32,32 @@ class Cluster:
     def __init__(self, client: distributed.Client, timings: dict[str, float]) -> None:
         self.client = client
         self.timings = timings
+        self.team: list[str] | None = None  # the workers to use, if not all
+        self._group, self._serial = uuid.uuid4().hex, count()
+        self._homes: dict[Any, str | None] = {}
         self._watch: Callable[[Sequence[Future]], None] = lambda futures: None
 
     @property
     def workers(self) -> int:
         """How many tasks can run at once."""
-        return max(1, sum(self.client.nthreads().values()))
+        return max(1, sum(self.client.nthreads(self.team).values()))
+
+    @property
+    def addresses(self) -> list[str]:
+        return sorted(self.client.nthreads(self.team))
+
+    @property
+    def cores(self) -> int:
+        """On all the workers' machines together."""
+        return sum(dict(self.client.run(_machine, workers=self.team).values()).values())
+
+    def require_visible(self, urls: Sequence[str]) -> None:
+        """Raise unless every worker can read these files."""
+        access.require_visible(self.client, urls)
+
+    def require_shared(self, folder: str) -> None:
+        """Raise unless every worker sees what this process writes into the folder."""
+        access.require_shared(self.client, folder)
 
     @contextmanager
     def stage(self, name: str) -> Iterator[None]:
@@ -47,6 +74,7 @@ class Cluster:
                 future.add_done_callback(lambda _: progress.advance(bar))
 
         outer, self._watch = self._watch, watch
+        self._group = uuid.uuid4().hex
         started = time.perf_counter()
         try:
             with progress, distributed.span(name):
@@ -57,7 +85,15 @@ class Cluster:
                 f"Workers kept dying in the stage '{name}', most likely for lack of memory. Give "
                 "each more (--memory-limit, or fewer --workers) and run the command again."
             ) from error
+        except OSError as error:
+            if error.errno not in _NO_ROOM:
+                raise
+            raise WsdError(
+                f"There is no room for the output of the stage '{name}' ({error.strerror}). Free "
+                "some space and run the command again: what was finished is kept."
+            ) from error
         finally:
+            self._group = uuid.uuid4().hex
             self._watch = outer
             self.timings[name] = self.timings.get(name, 0.0) + time.perf_counter() - started
 
@@ -68,20 +104,26 @@ class Cluster:
             return []
         bag = dask.bag.from_sequence(descriptors, partition_size=1)
         mapped = bag.map_partitions(_Call(function), *map(_argument, shared))
-        futures = self.client.compute(mapped.to_delayed())
+        futures = self.client.compute(mapped.to_delayed(), workers=self.team)
         self._watch(futures)
         return futures
 
     def submit(
-        self, function: Callable[..., Any], *arguments: Any, home: str | None = None
+        self,
+        function: Callable[..., Any],
+        *arguments: Any,
+        home: str | None = None,
+        priority: int = 0,
     ) -> Future:
         """Start one task. Futures may also stand in a list among the arguments."""
         future = self.client.submit(
             _Call(function, unpack=False),
             *map(_argument, arguments),
-            key=f"{function.__name__.strip('_')}-{uuid.uuid4().hex}",
-            workers=home,
-            allow_other_workers=home is not None,
+            # The scheduler never forgets a group, so a function's tasks in a stage form just one.
+            key=(f"{function.__name__.strip('_')}-{self._group}", next(self._serial)),
+            workers=home or self.team,
+            allow_other_workers=home is not None and self.team is None,
+            priority=priority,
         )
         self._watch([future])
         return future
@@ -95,8 +137,14 @@ class Cluster:
         self, function: Callable[..., Any], items: Iterable[Any], *shared: Any
     ) -> list[Future]:
         """Like `map`, dealt out to the workers in turn: for results that later tasks come to."""
-        homes = cycle(sorted(self.client.nthreads()) or [None])
-        return [self.submit(function, item, *shared, home=next(homes)) for item in items]
+        dealt = list(zip(items, cycle(self.addresses or [None])))
+        futures = [self.submit(function, item, *shared, home=home) for item, home in dealt]
+        self._homes = {future.key: home for future, (_, home) in zip(futures, dealt, strict=True)}
+        return futures
+
+    def visit(self, function: Callable[..., Any], block: Future, *arguments: Any) -> Future:
+        """Start ``function(block, *arguments)`` where the last `spread` put the block."""
+        return self.submit(function, block, *arguments, home=self._homes.get(block.key))
 
     def reduce(
         self, combine: Callable[[list[T]], T], parts: Sequence[Future], *, fan_in: int = 8
@@ -104,7 +152,8 @@ class Cluster:
         """Combine results in a tree, whose shape does not depend on the number of workers."""
         while len(parts) > 1:
             groups = (list(parts[i : i + fan_in]) for i in range(0, len(parts), fan_in))
-            parts = [self.submit(combine, group) if group[1:] else group[0] for group in groups]
+            # Ahead of the tasks that make more parts, which would otherwise pile up.
+            parts = [self.submit(combine, g, priority=1) if g[1:] else g[0] for g in groups]
         return parts[0]
 
     def gather(self, futures: Any) -> Any:
@@ -120,6 +169,10 @@ class Cluster:
                 yield running.pop(0).result()
         while running:
             yield running.pop(0).result()
+
+
+def _machine() -> tuple[str, int]:
+    return socket.gethostname(), CPU_COUNT
 
 
 def _shared(value: T) -> T:
@@ -144,10 +197,15 @@ def _argument(value: Any) -> Any:
 
 class _Call:
     def __init__(self, function: Callable[..., Any], *, unpack: bool = True) -> None:
-        self.function, self.unpack = function, unpack
+        self.function, self.unpack, self.version = function, unpack, __version__
         self.__name__ = function.__name__.strip("_")
 
     def __call__(self, *arguments: Any) -> Any:
+        if self.version != __version__:
+            raise WsdError(
+                f"A worker that joined late has wsd-dask {__version__}, not {self.version}. Stop "
+                "it, and run the command again."
+            )
         keep_scratch_memory()
         if self.unpack:
             arguments = (*arguments[0], *arguments[1:])

@@ -67,7 +67,7 @@ def run_in_rounds(
     runs = {key: _Run(procedure) for key, (procedure, _) in jobs.items()}
     while requests := {key: run.request for key, run in runs.items() if run.request is not None}:
         totals = [
-            cluster.reduce(add_up, [cluster.submit(_expect, block, ask) for block in jobs[key][1]])
+            cluster.reduce(add_up, [cluster.visit(_expect, block, ask) for block in jobs[key][1]])
             for key, ask in requests.items()
         ]
         for key, total in zip(requests, cluster.gather(totals), strict=True):

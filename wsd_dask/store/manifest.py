@@ -11,7 +11,9 @@ from typing import Any
 import fsspec
 
 from wsd_dask.errors import WsdError
-from wsd_dask.formats.output import output_folder
+from wsd_dask.formats.output import MARKER, output_folder
+from wsd_dask.formats.streams import filesystem_of, is_url
+from wsd_dask.store.locking import confirm_lock, locked
 from wsd_dask.store.part import Part, fingerprint
 from wsd_dask.store.segment import Segment, SegmentFacts
 
@@ -84,6 +86,7 @@ class Store:
             "duplicates_dropped": self.duplicates_dropped,
             "ignored": list(self.ignored),
         }
+        confirm_lock(self.root.url)
         self.root.replace_attributes(manifest)
         (self.root / "segments").keep_only({each.name for each in [*self.segments, *keep]})
         _prepare_layers(self.root, self.content)
@@ -106,7 +109,7 @@ class Store:
         return fingerprint([segment.name for segment in self.segments])
 
     def with_spare(self, folder: str | Path) -> "Store":
-        return replace(self, spare=root_of(folder))
+        return replace(self, spare=self.spare or root_of(folder))
 
     def layer(self, kind: str, settings: Any, *, apart: bool = False) -> Part:
         """Where the layer with these settings is, or else where to write it.
@@ -147,6 +150,18 @@ def _prepare_layers(root: Part, content: str) -> bool:
 def writing(location: str | Path) -> Iterator[Part]:
     """Hold a store for one job, and give its root."""
     root = root_of(location)
-    with output_folder(root.url, "index"):
+    if is_url(root.url):
+        _refuse_other_files(root.url)
+    with locked(root.url) if is_url(root.url) else output_folder(root.url, "index"):
         (root / "segments").replace_attributes({"format": FORMAT})
         yield root
+
+
+def _refuse_other_files(url: str) -> None:
+    files, path = filesystem_of(url)
+    files.invalidate_cache()
+    if not is_store(url) and (others := set(files.find(path)) - {f"{path}/{MARKER}", f"{path}/"}):
+        raise WsdError(
+            f"{url} holds files that `wsd index` did not write, such as {max(others)}. Name a new "
+            "or empty place."
+        )

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import fsspec
@@ -11,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 import zarr
 from zarr.codecs import BloscCodec
+from zarr.errors import ContainsArrayError
 
 from wsd_dask.arrays import strings_from_bytes, strings_to_bytes
 from wsd_dask.errors import WsdError
@@ -71,15 +73,25 @@ class Part:
     ) -> None:
         row_bytes = max(1, values[:1].nbytes)
         chunk = (min(len(values), CHUNK_BYTES // row_bytes), *values.shape[1:])
-        zarr.create_array(
+        create = partial(
+            zarr.create_array,
             f"{self.url}/{name}",
             data=values,
             chunks=tuple(max(1, size) for size in chunk),
             compressors=BloscCodec(cname="lz4", clevel=5, shuffle="shuffle"),
             attributes=attributes,
-            overwrite=True,
             config={"write_empty_chunks": True},
         )
+        try:
+            create()
+        except ContainsArrayError:
+            # A task can run twice at once, as when a killed job is resumed. Replacing chunk by
+            # chunk, with no deletion, keeps the array whole for whichever finishes first.
+            earlier = zarr.open_array(f"{self.url}/{name}", mode="r+")
+            if (earlier.shape, earlier.dtype) == (values.shape, values.dtype):
+                earlier.with_config({"write_empty_chunks": True})[...] = values
+            else:
+                create(overwrite=True)
 
     def read(self, name: str, rows: slice = slice(None)) -> np.ndarray:
         try:

@@ -1,0 +1,75 @@
+"""A cluster on this machine, which listens on the loopback interface only."""
+
+import logging
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from types import ModuleType
+
+import dask
+import distributed
+from dask.system import CPU_COUNT
+from dask.utils import parse_bytes
+from threadpoolctl import threadpool_limits
+
+from wsd_dask.console import announce
+from wsd_dask.errors import WsdError
+
+LOOPBACK = "127.0.0.1"
+LEAST_MEMORY = "300MB"  # what a worker takes before it holds any data
+
+_SETTINGS = {
+    # The sampling profiler takes the GIL from tasks a hundred times a second.
+    "distributed.worker.profile.enabled": False,
+    "distributed.admin.system-monitor.gil.enabled": False,
+}
+
+
+@contextmanager
+def start(
+    workers: int | None, memory_limit: str, *, in_process: bool
+) -> Iterator[distributed.Client]:
+    _check_memory(memory_limit)
+    with ExitStack() as stack:
+        stack.enter_context(dask.config.set(_SETTINGS))
+        stack.enter_context(threadpool_limits(1))
+        if not in_process:
+            stack.enter_context(_main_module_hidden())
+        local = distributed.LocalCluster(
+            n_workers=1 if in_process else workers or CPU_COUNT,
+            threads_per_worker=CPU_COUNT if in_process else 1,
+            processes=not in_process,
+            # In this process the limit would count the caller's own data, and pause the worker.
+            memory_limit=None if in_process else memory_limit,
+            protocol="inproc://" if in_process else "tcp://",
+            host=LOOPBACK,
+            dashboard_address=f"{LOOPBACK}:0",
+            scheduler_kwargs={"dashboard": not in_process},
+            worker_dashboard_address=None,
+            local_directory=stack.enter_context(tempfile.TemporaryDirectory(prefix="wsd-")),
+            silence_logs=logging.CRITICAL,
+        )
+        stack.enter_context(local)
+        if not in_process:
+            announce(f"Dashboard: {local.dashboard_link}")
+        yield stack.enter_context(distributed.Client(local, set_as_default=False))
+
+
+def _check_memory(limit: str) -> None:
+    try:
+        is_enough = limit == "auto" or parse_bytes(limit) >= parse_bytes(LEAST_MEMORY)
+    except ValueError:
+        is_enough = False
+    if not is_enough:
+        raise WsdError(f"--memory-limit takes a size of at least {LEAST_MEMORY}, such as 2GB.")
+
+
+@contextmanager
+def _main_module_hidden() -> Iterator[None]:
+    """Keep workers from importing the user's script, which then needs no ``__main__`` guard."""
+    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = main
