@@ -12,7 +12,7 @@ import wsd_dask
 from wsd_dask.api.verb import Result, validated
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.decoding import read_text
-from wsd_dask.options.cluster import ClusterOptions
+from wsd_dask.options.cluster import ClusterOptions, ConnectionOptions
 from wsd_dask.options.declare import listed, options_of
 from wsd_dask.options.run import JobOptions
 from wsd_dask.store.manifest import root_of
@@ -63,6 +63,18 @@ class Job:
     output: str | None
     cluster: dict[str, Any]
     steps: list[Step]
+
+    def cluster_with(
+        self, options: ConnectionOptions, workers: int | None = None
+    ) -> ClusterOptions:
+        """The command line wins over the file, and its --workers also over the file's scheduler."""
+        defaults = vars(ConnectionOptions()).items()
+        given = {name: v for name, default in defaults if (v := getattr(options, name)) != default}
+        if workers or options.scheduler:
+            given |= {"workers": workers, "scheduler": options.scheduler}
+        is_local = workers and not options.scheduler
+        kept = {k: v for k, v in self.cluster.items() if not (is_local and k.startswith("tls_"))}
+        return ClusterOptions(**kept | given)
 
     def maker_of(self, location: str, before: Step) -> Step | None:
         """The earlier step that writes this location, or something in or around it."""

@@ -22,7 +22,7 @@ from wsd_dask.formats.output import output_folder
 from wsd_dask.options.cluster import ClusterOptions
 from wsd_dask.options.run import RunOptions
 from wsd_dask.report.terminal import facts
-from wsd_dask.workflow.job import CLUSTER_OPTIONS, Job, Step, read_job
+from wsd_dask.workflow.job import Job, Step, read_job
 from wsd_dask.workflow.resume import Receipt, describe_input, write_json
 
 RECORD, PERFORMANCE = "run.json", "performance.html"
@@ -64,7 +64,7 @@ class Run(Result):
 def run(options: RunOptions) -> Run:
     job = read_job(options)
     check_inputs(job)
-    cluster = _cluster_options(job, options)
+    cluster = job.cluster_with(options, options.workers)
     with (
         output_folder(options.output or job.output or Path("runs", job.name), "run") as folder,
         _recording(folder / RECORD, options, cluster) as entries,
@@ -119,14 +119,6 @@ def _resume(step: Step, receipt: Receipt, timings: dict[str, float]) -> StepResu
     result = perform(step, timings)
     receipt.save(asdict(result))
     return result
-
-
-def _cluster_options(job: Job, options: RunOptions) -> ClusterOptions:
-    """The command line wins over the file, and its --workers also over the file's scheduler."""
-    unset = ClusterOptions()
-    given = {n: v for n in CLUSTER_OPTIONS if (v := getattr(options, n)) != getattr(unset, n)}
-    place = {"workers": None, "scheduler": None} if options.workers or options.scheduler else {}
-    return ClusterOptions(**job.cluster | place | given)
 
 
 @contextmanager
