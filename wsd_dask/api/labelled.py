@@ -17,9 +17,13 @@ from wsd_dask.options.mine import MiningOptions
 MAX_SENSES = 200
 
 
+def names_of(sources: Many[Location]) -> list[str]:
+    return [str(source) for source in listed(sources)]  # type: ignore[arg-type]
+
+
 def read_labelled(sources: Many[Location], encoding: str | None) -> list[Instance]:
     """The instances that have a sense."""
-    names = [str(source) for source in listed(sources)]
+    names = names_of(sources)
     if not names:
         raise WsdError("No labelled instances were named.")
     instances = read_instances(names, encoding=encoding)
@@ -39,7 +43,7 @@ def read_labelled(sources: Many[Location], encoding: str | None) -> list[Instanc
 
 
 def read_excluded(options: MiningOptions) -> list[Instance]:
-    sources = [str(source) for source in listed(options.exclude)]
+    sources = names_of(options.exclude)
     return read_instances(sources, encoding=options.encoding) if sources else []
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from rich.console import Group, RenderableType
 
 from wsd_dask.api.corpus import is_small, open_corpus
-from wsd_dask.api.labelled import figures_table, percent, read_excluded, read_labelled
+from wsd_dask.api.labelled import figures_table, names_of, percent, read_excluded, read_labelled
 from wsd_dask.api.verb import Result, verb
 from wsd_dask.cluster import connect
 from wsd_dask.errors import WsdError
@@ -20,7 +20,6 @@ from wsd_dask.formats.tables import write_csv
 from wsd_dask.identification.inventory import language_of
 from wsd_dask.identification.mining import OUTCOMES, Mined, Miner
 from wsd_dask.identification.patterns import AMBIGUOUS, shape_name
-from wsd_dask.options.declare import listed
 from wsd_dask.options.mine import MineOptions
 from wsd_dask.report.terminal import facts
 
@@ -39,7 +38,7 @@ class Mining(Result):
     ambiguous_patterns: int  # left out, because the labelled data has them with two senses
 
     def __rich__(self) -> RenderableType:
-        columns = ["Patterns", *map(str.title, _COUNTS[1:]), "One sense %", "if rare %"]
+        columns = ["Patterns", *map(str.title, _COUNTS[1:]), "Same", "If rare"]
         shapes = (
             [
                 each["shape"],
@@ -61,6 +60,7 @@ class Mining(Result):
         )
         most = f", for the {_SHOWN_WORDS} words that gain most" * (len(gains) > _SHOWN_WORDS)
         summary = {
+            "Same": "How often, in percent, labelled instances that share a pattern share a sense",
             "Mined": f"{self.mined:,} instances for {self.labelled:,} labelled, in {self.output}",
             "Unused": f"{self.ambiguous_patterns:,} patterns that are labelled with two senses",
         }
@@ -125,7 +125,7 @@ def mine(options: MineOptions) -> Mining:
 
 
 def _check_outputs(options: MineOptions) -> None:
-    taken = [options.labelled, *listed(options.corpus), *listed(options.exclude)]
+    taken = [options.labelled, *names_of(options.corpus), *names_of(options.exclude)]
     for output in filter(None, (options.output, options.patterns)):
         if local_path(output).resolve() in {Path(each).expanduser().resolve() for each in taken}:
             raise WsdError(f"{output} is named twice. Give each output a file of its own.")

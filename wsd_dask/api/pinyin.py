@@ -47,7 +47,9 @@ class _Lines:
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         # Programs read these lines, so they bypass Rich, which would hold them back and fold them.
         for batch in self.result.batches:
-            console.file.write("".join(map(_json_line if self.result.jsonl else _line, batch)))
+            console.file.write(
+                "".join(map(_json_line if self.result.jsonl else format_sentence, batch))
+            )
             console.file.flush()
         return ()
 
@@ -61,7 +63,7 @@ def _json_line(sentence: Sentence) -> str:
     return json.dumps(_record(sentence), ensure_ascii=False) + "\n"
 
 
-def _line(sentence: Sentence) -> str:
+def format_sentence(sentence: Sentence) -> str:
     """Text with no reading stays as it is, and counts as one item for each run between blanks."""
     text, marks = sentence.text, sentence.sources
     items: list[Any] = []

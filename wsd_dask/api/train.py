@@ -8,7 +8,7 @@ from statistics import fmean
 
 from rich.console import Group, RenderableType
 
-from wsd_dask.api.corpus import is_small, open_corpus, user_dictionary
+from wsd_dask.api.corpus import cloze_encoder, is_small, open_corpus, user_dictionary
 from wsd_dask.api.labelled import figures_table, percent, read_excluded, read_labelled
 from wsd_dask.api.verb import Result, verb
 from wsd_dask.cluster import Cluster, connect
@@ -125,11 +125,11 @@ def train(options: TrainOptions) -> Training:
             models = _ensembles(cluster, instances, inventory, miner, options)
         else:
             linear, trials = _linear(cluster, instances, inventory, miner, options, folder)
-            models = [("linear", sum(t.mined for t in trials if t.chosen), linear)]
-        systems = []
-        for number, (name, mined, classifier) in enumerate(models):
+            models = [("linear", sum(trial.mined for trial in trials if trial.chosen), linear)]
+        systems: list[System] = []
+        for name, mined, classifier in models:
             identifier = Identifier(classifier, overrides)
-            if number == 0:
+            if not systems:
                 save_model(folder, *flatten(identifier))
             if test:
                 systems.append(score_system(name, test, identifier.answers(test), inventory, mined))
@@ -190,8 +190,6 @@ def _linear(
     if miner is None:
         return train_linear(cluster, instances, inputs), []
     if options.cloze:
-        from wsd_dask.api.corpus import cloze_encoder
-
         inputs = replace(inputs, encoder=cloze_encoder(cluster, miner.store, folder))
     ratios = filter(None, listed(options.ratio) or [1.0])
     settings = list(dict.fromkeys(product(listed(options.ngram) or [3, 2], ratios)))

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from wsd_dask.arrays import Bools, Ints, bounds_of, ranges
 from wsd_dask.contexts.occurrences import Occurrences
+from wsd_dask.contexts.windows import Lens, View
 from wsd_dask.language import get_language
 from wsd_dask.language.lookup import sequence_keys, string_keys
 from wsd_dask.language.pinyin import Dictionary, Votes
@@ -33,6 +34,8 @@ class Layers:
     def __init__(self, tokens: Tokens, language: str, dictionary: Dictionary | None = None) -> None:
         self.tokens, self.language, self.dictionary = tokens, language, dictionary
         self._layers: dict[str, Ints] = {}
+        self._view: View | None = None
+        self._strings: dict[int, str] = {}
         self._spellings: list[tuple[Ints, pa.Array]] = []
 
     @classmethod
@@ -75,10 +78,6 @@ class Layers:
         return self._strings.get(key, _FULL_STOPS[self.language])
 
     @cached_property
-    def _strings(self) -> dict[int, str]:
-        return {}
-
-    @cached_property
     def _spelled(self) -> pa.Array:
         forms = self.tokens.forms
         spelled = normalize_all(forms)
@@ -103,6 +102,11 @@ class Layers:
     @cached_property
     def is_word(self) -> Bools:
         return (self.tokens.form_words != NOT_A_WORD)[self.tokens.ids]
+
+    def through(self, lens: Lens) -> View:
+        """The text as the model's encoder sees it, worked out once for all blocks of targets."""
+        self._view = self._view or lens.over(self.tokens)
+        return self._view
 
     def full_stop(self, layer: str) -> np.uint64:
         stop = _FULL_STOPS[self.language]

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Any
 
 import numpy as np
 
 from wsd_dask.arrays import Floats, Ints
+from wsd_dask.contexts.cloze import ClozeEncoder
 from wsd_dask.contexts.occurrences import Occurrences
 from wsd_dask.identification.features import HOST, PLACE, Atom, Feature, FeatureSet
 from wsd_dask.identification.inventory import Inventory
@@ -16,7 +16,7 @@ from wsd_dask.identification.readings import Readings
 from wsd_dask.identification.weights import Weights, softmax
 from wsd_dask.language.pinyin import SOURCES, Dictionary
 
-_CLOZE_VALUE = 3.0
+_CLOZE_LENGTH = 4.0  # of its vector, where an ordinary feature has the value 1
 
 
 def _at(layer: str, offsets: Sequence[int], weight: float = 1.0, *also: Atom) -> Feature:
@@ -75,7 +75,7 @@ class Inputs:
 
     inventory: Inventory
     dictionary: Dictionary | None
-    encoder: Any
+    encoder: ClozeEncoder | None
 
     @cached_property
     def features(self) -> FeatureSet:
@@ -89,7 +89,8 @@ class Inputs:
         """(occurrences, dimensions)."""
         if self.encoder is None:
             return np.zeros((len(occurrences), 0), np.float32)
-        return _CLOZE_VALUE * self.encoder.embed(layers.tokens, occurrences)
+        windows = layers.through(self.encoder.lens).cut(occurrences)
+        return _CLOZE_LENGTH * self.encoder.predict(windows)
 
     def votes(self, layers: Layers, occurrences: Occurrences) -> Floats:
         """(voters, occurrences, senses)."""

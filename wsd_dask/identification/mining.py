@@ -61,7 +61,7 @@ class Miner:
     def __init__(
         self, store: Store, labelled: Sequence[Instance], excluded: Sequence[Instance] = ()
     ) -> None:
-        self.store = store
+        self.store, self.labelled = store, labelled
         self.inventory = inventory = Inventory.of(labelled, store.language, store.user_dictionary)
         self._by_class = all(each.tags for each in labelled) and all(
             segment.facts.tagged for segment in store.segments

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from wsd_dask.contexts.cloze import ClozeEncoder
 from wsd_dask.errors import WsdError
 from wsd_dask.identification.ensemble import WINDOWS, Ensemble
 from wsd_dask.identification.identifier import Identifier
@@ -59,11 +60,7 @@ def restore(kind: str, description: Mapping[str, Any], arrays: Arrays) -> Identi
         members = [Weights.from_arrays(part(f"window{size}")) for size in WINDOWS]
         return Identifier(Ensemble(inventory, members, arrays["log_priors"]), overrides)
     dictionary = Dictionary.from_arrays(part("dictionary")) if part("dictionary") else None
-    encoder = None
-    if part("encoder"):
-        from wsd_dask.contexts.cloze import ClozeEncoder
-
-        encoder = ClozeEncoder.from_arrays(part("encoder"))
+    encoder = ClozeEncoder.from_arrays(part("encoder")) if part("encoder") else None
     inputs = Inputs(inventory, dictionary, encoder)
     return Identifier(
         Linear(inputs, Weights.from_arrays(part("sparse")), arrays["dense"]), overrides

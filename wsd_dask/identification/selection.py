@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from wsd_dask.arrays import Ints
 from wsd_dask.cluster import Cluster
 from wsd_dask.formats.records import Instance
@@ -36,37 +34,34 @@ def train_with_corpus(
 ) -> tuple[Linear, list[Trial]]:
     """The encoder stays unless it lowers accuracy. Then, of the mining ``settings`` (N and ratio)
     that do not lower it either, the one with the best recall of rare senses stays.
-
-    The miner's instances must be those of ``instances`` that were not themselves mined.
     """
-    folds = folds_of(instances, seed)
-    held_out = folds >= 0
-    _, gold = inputs.inventory.labels(instances)
-    is_rare = held_out & (gold > 0)
+    # Instances that were mined earlier came from the patterns of every fold, so they sit out.
+    labelled = miner.labelled
+    folds, (_, gold) = folds_of(labelled, seed), inputs.inventory.labels(labelled)
 
     def figures(answers: Ints) -> tuple[float, float]:
-        right = answers == gold
-        return float(right[held_out].mean()), float(right[is_rare].sum() / max(1, is_rare.sum()))
+        right, is_rare = answers == gold, gold > 0
+        return float(right.mean()), float(right[is_rare].sum() / max(1, is_rare.sum()))
 
     trials = []
     if inputs.encoder is not None:
         without = replace(inputs, encoder=None)
         for each in (without, inputs):
-            (answers,) = cross_validate(cluster, instances, folds, each)
+            (answers,) = cross_validate(cluster, labelled, folds, each)
             trials.append(Trial(each is inputs, None, None, 0, *figures(answers)))
         if trials[1].accuracy < trials[0].accuracy:
             inputs = without
     cloze = inputs.encoder is not None
 
     # Each fold is mined with the other folds' patterns alone, and all in one pass over the corpus.
-    subsets = [*(folds[held_out] != fold for fold in range(FOLDS)), np.ones(held_out.sum(), bool)]
+    subsets = [*(folds != fold for fold in range(FOLDS)), folds >= 0]
     quotas = [miner.quota(*setting, rows) for setting in settings for rows in subsets]
     mined = [each.instances for each in miner.mine(cluster, quotas, seed)] if quotas else []
     whole = mined[FOLDS :: FOLDS + 1]
     del mined[FOLDS :: FOLDS + 1]
     candidates: dict[Trial, Sequence[Instance]] = {}
     if mined or not trials:
-        plain, *others = cross_validate(cluster, instances, folds, inputs, mined)
+        plain, *others = cross_validate(cluster, labelled, folds, inputs, mined)
         trials = trials or [Trial(cloze, None, None, 0, *figures(plain))]
         for setting, found, answers in zip(settings, whole, others, strict=True):
             candidates[Trial(cloze, *setting, len(found), *figures(answers))] = found

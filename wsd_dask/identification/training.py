@@ -1,8 +1,9 @@
 """Fitting and cross-validating classifiers on a cluster, a few words to each task."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
+from typing import Any, TypeVar
 from zlib import crc32
 
 import numpy as np
@@ -17,6 +18,8 @@ from wsd_dask.identification.layers import Layers
 from wsd_dask.identification.linear import Inputs, Linear
 from wsd_dask.identification.logistic import Examples, Fitted
 from wsd_dask.identification.weights import Weights, softmax
+
+T = TypeVar("T")
 
 FOLDS = 4
 MINED_WEIGHT = 0.5
@@ -34,8 +37,7 @@ def train_ensemble(
     uniform: bool,
 ) -> Ensemble:
     tasks = [task.instances for _, task in _tasks(inventory, instances)]
-    with cluster.stage("train ensemble"):
-        parts = cluster.gather(cluster.map(ensemble.fit_members, tasks, inventory, smoothing))
+    parts = _run(cluster, "train ensemble", ensemble.fit_members, tasks, inventory, smoothing)
     members = [Weights.of([*chain(*member)]) for member in zip(*parts, strict=True)]
     return Ensemble(inventory, members, ensemble.log_priors(instances, inventory, uniform))
 
@@ -52,17 +54,15 @@ def train_linear(
 ) -> Linear:
     """Of ``mined``, only those count that a model without them believes."""
     tasks = [task for _, task in _tasks(inputs.inventory, instances, [mined])]
-    with cluster.stage("train"):
-        fitted = [*chain(*cluster.gather(cluster.map(_fit_words, tasks, cluster.share(inputs))))]
+    fitted = [*chain(*_run(cluster, "train", _fit_words, tasks, inputs))]
     sparse = Weights.of([(word.keys, word.weights) for word in fitted if word.weights.shape[1] > 1])
     return Linear(inputs, sparse, np.vstack([word.dense.T for word in fitted], dtype=np.float32))
 
 
 def folds_of(instances: Sequence[Instance], seed: int) -> Ints:
-    """Instances with one text share a fold. Mined instances get -1, and are never held out."""
+    """Instances with one text share a fold."""
     texts = np.array([crc32(each.text.encode()) for each in instances])
-    folds = (scramble(texts, seed) % np.uint64(FOLDS)).astype(np.int64)
-    return np.where([each.pattern is None for each in instances], folds, -1)
+    return (scramble(texts, seed) % np.uint64(FOLDS)).astype(np.int64)
 
 
 def cross_validate(
@@ -78,9 +78,18 @@ def cross_validate(
     """
     rows, tasks = zip(*_tasks(inputs.inventory, instances, mined), strict=True)
     folded = [replace(task, folds=folds[own]) for own, task in zip(rows, tasks, strict=True)]
-    with cluster.stage("cross-validate"):
-        parts = cluster.gather(cluster.map(_validate, folded, cluster.share(inputs)))
+    parts = _run(cluster, "cross-validate", _validate, folded, inputs)
     return np.hstack(parts)[:, np.argsort(np.concatenate(rows))]
+
+
+def _run(
+    cluster: Cluster, stage: str, function: Callable[..., T], tasks: Sequence[Any], *common: Any
+) -> list[T]:
+    """Instances are data, not descriptors, so they go to the cluster apart from the graph."""
+    shared = [cluster.share(each) for each in common]
+    parts = [cluster.share(task) for task in tasks]
+    with cluster.stage(stage):
+        return cluster.gather([cluster.submit(function, part, *shared) for part in parts])
 
 
 def _tasks(
