@@ -19,7 +19,10 @@ from wsd_dask.errors import WsdError
 LOOPBACK = "127.0.0.1"
 LEAST_MEMORY = "300MB"  # what a worker takes before it holds any data
 
+# For debugging, each connection keeps its last thousand messages: a gigabyte of EM's parameters.
+NO_MESSAGE_LOG = {"distributed.admin.low-level-log-length": 0}
 _SETTINGS = {
+    **NO_MESSAGE_LOG,
     # The sampling profiler takes the GIL from tasks a hundred times a second.
     "distributed.worker.profile.enabled": False,
     "distributed.admin.system-monitor.gil.enabled": False,

@@ -6,12 +6,15 @@ import ssl
 import threading
 import time
 import warnings
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
+import dask
 import distributed
 from distributed.versions import VersionMismatchWarning
 
+from wsd_dask.cluster.local import NO_MESSAGE_LOG
 from wsd_dask.console import announce
 from wsd_dask.errors import WsdError
 from wsd_dask.options.cluster import ConnectionOptions
@@ -29,7 +32,7 @@ def join(options: ConnectionOptions) -> Iterator[distributed.Client]:
             f"{address} is not encrypted. With the --tls options, name a tls:// address."
         )
     try:
-        with warnings.catch_warnings():
+        with dask.config.set(NO_MESSAGE_LOG), warnings.catch_warnings():
             warnings.simplefilter("ignore", VersionMismatchWarning)  # see `check_workers`
             client = distributed.Client(
                 address, security=security, timeout=CONNECT_SECONDS, set_as_default=False
@@ -45,6 +48,7 @@ def join(options: ConnectionOptions) -> Iterator[distributed.Client]:
             raise _no_workers(address, options.wait)
         check_workers(client)
         client.run(_use_one_thread)
+        client.run_on_scheduler(_drop_message_logs)
         with _watched(client, address, options.wait):
             yield client
 
@@ -89,6 +93,12 @@ def _use_one_thread() -> None:
 
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
     threadpool_limits(1)
+
+
+def _drop_message_logs(dask_scheduler: distributed.Scheduler) -> None:
+    dask.config.set(NO_MESSAGE_LOG)
+    for connection in dask_scheduler.stream_comms.values():
+        connection.recent_message_log = deque(maxlen=0)
 
 
 def _address(scheduler: str) -> str:
