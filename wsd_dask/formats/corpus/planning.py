@@ -20,7 +20,7 @@ from wsd_dask.options.reading import ReadingOptions
 
 _PACKED_SUFFIXES = (*COMPRESSED_SUFFIXES, ".zip", ".tgz", ".tbz2", ".txz", ".parquet", ".pq")
 _USUAL_EXPANSION = 3.5
-_MOST_FILES = 4096
+_FILES_IN_BLOCK = 16_384  # Opening this many files takes about as long as tokenizing a block.
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ def _pack(files: Iterator[File], block_bytes: int) -> Iterator[list[File]]:
     run: list[File] = []
     filled = 0.0
     for file in files:
-        share = max(_text_size(file) / block_bytes, 1 / _MOST_FILES)
+        share = max(_text_size(file) / block_bytes, 1 / _FILES_IN_BLOCK)
         run.append(file)
         filled += share
         # Names that differ by a digit have related checksums, which the product mixes.
