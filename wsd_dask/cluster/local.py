@@ -46,7 +46,7 @@ def start(
             # In this process the limit would count the caller's own data, and pause the worker.
             memory_limit=None if in_process else memory_limit,
             protocol="inproc://" if in_process else "tcp://",
-            host=LOOPBACK,
+            host=None if in_process else LOOPBACK,
             dashboard_address=f"{LOOPBACK}:0",
             scheduler_kwargs={"dashboard": not in_process},
             worker_dashboard_address=None,
