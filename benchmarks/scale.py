@@ -34,10 +34,6 @@ MEMORY = "2GB"
 WORDS = ["bank", "plant", "spring", "bass", "line", "interest", "star", "court", "cell", "party"]
 
 
-def peak_mb():
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-
-
 def counters(client):
     """Tasks run, and bytes sent between workers, so far."""
     sent = client.run(lambda dask_worker: dask_worker.transfer_outgoing_bytes_total)
@@ -47,6 +43,10 @@ def counters(client):
 
 def measured(workers, command, *arguments, **options):
     """Run one command, in a process that has run no other, and print its figures."""
+
+    def peak_mb():
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
     started = time.perf_counter()
     with connect(ClusterOptions(workers=workers, memory_limit=MEMORY)) as cluster:
         client, plain_stage, traffic = cluster.client, cluster.stage, {}

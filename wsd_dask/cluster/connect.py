@@ -1,5 +1,6 @@
 """Choosing the cluster for a command, and sharing it between commands."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
@@ -12,6 +13,11 @@ from wsd_dask.cluster.tasks import Cluster
 from wsd_dask.console import announce
 from wsd_dask.errors import WsdError
 from wsd_dask.options.cluster import ClusterOptions
+
+# After Ctrl-C, the wait that was broken off ends with this exception, and nobody is there for it.
+logging.getLogger("asyncio").addFilter(
+    lambda record: not (record.exc_info and record.exc_info[0] is distributed.client.AllExit)
+)
 
 
 class Lease:

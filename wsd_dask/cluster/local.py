@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from types import ModuleType
+from typing import Any
 
 import dask
 import distributed
@@ -49,7 +50,7 @@ def start(
             host=None if in_process else LOOPBACK,
             dashboard_address=f"{LOOPBACK}:0",
             scheduler_kwargs={"dashboard": not in_process},
-            worker_dashboard_address=None,
+            worker_class=_LoopbackWorker if in_process else None,
             local_directory=stack.enter_context(tempfile.TemporaryDirectory(prefix="wsd-")),
             silence_logs=logging.CRITICAL,
         )
@@ -57,6 +58,13 @@ def start(
         if not in_process:
             announce(f"Dashboard: {local.dashboard_link}")
         yield stack.enter_context(distributed.Client(local, set_as_default=False))
+
+
+class _LoopbackWorker(distributed.Worker):
+    """Having no host of its own, a worker in this process would serve HTTP on all interfaces."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options | {"dashboard_address": f"{LOOPBACK}:0"})
 
 
 def _check_memory(limit: str) -> None:

@@ -1,6 +1,7 @@
 """Joining a running scheduler, and checking that its workers can do the job."""
 
 import json
+import logging
 import os
 import ssl
 import threading
@@ -12,6 +13,7 @@ from contextlib import contextmanager, suppress
 
 import dask
 import distributed
+from distributed.utils import silence_logging_cmgr
 from distributed.versions import VersionMismatchWarning
 
 from wsd_dask.cluster.local import NO_MESSAGE_LOG
@@ -42,7 +44,7 @@ def join(options: ConnectionOptions) -> Iterator[distributed.Client]:
             f"Cannot reach a scheduler at {address} ({error.__cause__ or error}). Check the "
             "address, and for TLS, --tls-ca-file, --tls-cert and --tls-key."
         ) from error
-    with client:
+    with silence_logging_cmgr(logging.CRITICAL), client:
         announce(f"Dashboard: {client.dashboard_link}")
         if not _await_workers(client, options.wait, threading.Event()):
             raise _no_workers(address, options.wait)
