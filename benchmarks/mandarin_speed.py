@@ -58,9 +58,8 @@ def compare_sentences(texts, models):
         rates[f"{name}, one by one"] = rate(one_by_one(reader.read), sample)
     print("\n| One core | Sentences a second | × pypinyin | × g2pM |\n|---|--:|--:|--:|")
     for name, each in rates.items():
-        print(
-            f"| {name} | {each:,.0f} | {each / rates['pypinyin']:.1f} | {each / rates['g2pM']:.1f} |"
-        )
+        ratios = (f"{each / rates[tool]:.1f}" for tool in TOOLS)
+        print(f"| {name} | {each:,.0f} | {' | '.join(ratios)} |")
 
 
 def main():

@@ -16,7 +16,7 @@ from wsd_dask.formats.output import output_file
 from wsd_dask.options.demo import DemoOptions
 from wsd_dask.tagging.sentences import Sentence
 
-SENTENCES = "他背着书包去银行，还得把书还给校长。", "這條路很長，路邊長滿了野草。"
+SENTENCES = "他背着书包去银行，还要把书还给校长。", "這條路很長，路邊長滿了野草。"
 
 
 @dataclass(frozen=True)

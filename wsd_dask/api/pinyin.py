@@ -5,13 +5,14 @@ import json
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
 
 from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 
 from wsd_dask.api.verb import Result, verb
+from wsd_dask.console import announce
 from wsd_dask.errors import WsdError
 from wsd_dask.options.declare import listed
 from wsd_dask.options.pinyin import PinyinOptions
@@ -28,6 +29,11 @@ class Pinyin(Result):
 
     batches: Iterable[list[Sentence]]
     jsonl: bool
+    faults: list[str] = field(default_factory=list)  # what ended standard input early
+
+    @property
+    def is_partial(self) -> bool:
+        return bool(self.faults)
 
     @property
     def sentences(self) -> list[Sentence]:
@@ -90,8 +96,18 @@ def pinyin(options: PinyinOptions) -> Pinyin:
     texts: list[str] = listed(options.text)
     if texts not in ([], ["-"]):
         return Pinyin([reader.read(texts, evidence=options.evidence)], options.jsonl)
-    batches = _input_lines(options.encoding or "utf-8")
-    return Pinyin((reader.read(each, evidence=options.evidence) for each in batches), options.jsonl)
+    faults: list[str] = []
+
+    def batches() -> Iterator[list[Sentence]]:
+        try:
+            for lines in _input_lines(options.encoding or "utf-8"):
+                yield reader.read(lines, evidence=options.evidence)
+        except WsdError as error:
+            # The verb has returned by now, and the earlier lines are answered.
+            faults.append(str(error))
+            announce(f"Error: {error}")
+
+    return Pinyin(batches(), options.jsonl, faults)
 
 
 def _input_lines(encoding: str) -> Iterator[list[str]]:

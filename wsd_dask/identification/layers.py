@@ -1,6 +1,6 @@
 """Tokenized text as layers of 64-bit keys, which features and patterns are made of."""
 
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -18,6 +18,11 @@ from wsd_dask.language.tokens import NOT_A_WORD, Tokens
 
 _FULL_STOPS = {"zh": "。", "en": "."}
 _SENTENCE_ENDS = {"zh": r"^[。!?]|[\n\r]", "en": r"^[.!?]$|\n\s*\n"}
+
+
+@cache
+def _key_of(string: str) -> np.uint64:
+    return string_keys(pa.array([string]))[0]
 
 
 class Layers:
@@ -110,7 +115,7 @@ class Layers:
 
     def full_stop(self, layer: str) -> np.uint64:
         stop = _FULL_STOPS[self.language]
-        return np.uint64(ord(stop)) if layer == "character" else string_keys(pa.array([stop]))[0]
+        return np.uint64(ord(stop)) if layer == "character" else _key_of(stop)
 
     @cached_property
     def unit_starts(self) -> Ints:
