@@ -79,6 +79,7 @@ def test_the_longer_override_wins(model, tmp_path):
     [
         ("银行,yin2 hang2", "needs a header"),
         ("phrase,sense\n银行,hang2", "row 2: 'hang2' is not one syllable"),
+        ("phrase,word,sense\n银行,行,hang", "with its tone"),
         ("phrase,word,sense\n银行,长,hang2", "not part of"),
         ("phrase,word,sense\n银行,行,hang2\n銀行,行,xing2", "rows 2 and 3 disagree"),
     ],

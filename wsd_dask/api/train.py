@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import compress, product
 from pathlib import Path
 from statistics import fmean
 
@@ -108,6 +108,7 @@ def train(options: TrainOptions) -> Training:
     )
     overrides = Overrides(entries, language)
     inventory = Inventory.of(instances, language, user_dictionary(options))
+    overrides.require_readings(set(compress(inventory.words, inventory.are_readings)))
     _announce_limits(inventory, overrides, instances, test)
     small = len(instances) < _FEW_INSTANCES and (
         not options.corpus or is_small(options.corpus, language)

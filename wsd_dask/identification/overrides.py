@@ -1,6 +1,6 @@
 """A user's phrases, whose senses or readings win over any model."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import combinations
@@ -71,7 +71,7 @@ def _override(phrase: str, word: str, sense: str) -> Override:
     phrase = "".join(phrase.split())
     if _plain(word) not in _plain(phrase):
         raise ValueError(f"'{word}' is not part of '{phrase}'.")
-    reading = canonical_reading(sense, bare_is_neutral=not word)
+    reading = canonical_reading(sense)
     if not word and not syllables_of(phrase, reading):
         raise ValueError(
             f"'{sense}' is not one syllable, with its tone, for each character of '{phrase}'. "
@@ -97,6 +97,15 @@ class Overrides:
             alike = entries.setdefault(first.setdefault(units.tobytes(), number), [])
             alike.append(self.entries[number])
         return Phrases.of(layers.units, layers.unit_bounds), entries
+
+    def require_readings(self, words: Container[str] | None = None) -> None:
+        """For these words, or for all, a sense that is not pinyin can only be a slip."""
+        for phrase, word, sense in self.entries:
+            if (words is None or word in words) and not syllables_of(word, sense):
+                raise WsdError(
+                    f"The override for '{phrase}' reads {word} as '{sense}'. Give one syllable, "
+                    "with its tone, for each character."
+                )
 
     def senses_for(self, words: Sequence[str]) -> list[list[str]]:
         """For each word, every sense that an entry may give it."""

@@ -67,6 +67,7 @@ class PinyinReader:
         self._dictionary = tagger.classifier.dictionary or installed_dictionary()[0]
         self._syllables = np.array([None, *self._dictionary.syllables[1:]], object)
         more = read_overrides(overrides, encoding=encoding) if overrides else []
+        Overrides(more, "zh").require_readings()
         self._overrides = Overrides([*tagger.overrides.entries, *more], "zh")
 
         self._targets = np.flatnonzero(tagger.classifier.inventory.are_readings)
