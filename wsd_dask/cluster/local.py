@@ -1,10 +1,12 @@
 """A cluster on this machine, which listens on the loopback interface only."""
 
 import logging
+import signal
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
+from multiprocessing import resource_tracker
 from types import ModuleType
 from typing import Any
 
@@ -40,21 +42,22 @@ def start(
         stack.enter_context(threadpool_limits(1))
         if not in_process:
             stack.enter_context(_main_module_hidden())
-        local = distributed.LocalCluster(
-            n_workers=1 if in_process else workers or CPU_COUNT,
-            threads_per_worker=CPU_COUNT if in_process else 1,
-            processes=not in_process,
-            # In this process the limit would count the caller's own data, and pause the worker.
-            memory_limit=None if in_process else memory_limit,
-            protocol="inproc://" if in_process else "tcp://",
-            host=None if in_process else LOOPBACK,
-            dashboard_address=f"{LOOPBACK}:0",
-            scheduler_kwargs={"dashboard": not in_process},
-            worker_class=_LoopbackWorker if in_process else None,
-            local_directory=stack.enter_context(tempfile.TemporaryDirectory(prefix="wsd-")),
-            silence_logs=logging.CRITICAL,
-        )
-        stack.enter_context(local)
+        with nullcontext() if in_process else _interrupts_held():
+            local = distributed.LocalCluster(
+                n_workers=1 if in_process else workers or CPU_COUNT,
+                threads_per_worker=CPU_COUNT if in_process else 1,
+                processes=not in_process,
+                # In this process the limit would count the caller's own data, and pause the worker.
+                memory_limit=None if in_process else memory_limit,
+                protocol="inproc://" if in_process else "tcp://",
+                host=None if in_process else LOOPBACK,
+                dashboard_address=f"{LOOPBACK}:0",
+                scheduler_kwargs={"dashboard": not in_process},
+                worker_class=_LoopbackWorker if in_process else None,
+                local_directory=stack.enter_context(tempfile.TemporaryDirectory(prefix="wsd-")),
+                silence_logs=logging.CRITICAL,
+            )
+            stack.enter_context(local)
         if not in_process:
             announce(f"Dashboard: {local.dashboard_link}")
         yield stack.enter_context(distributed.Client(local, set_as_default=False))
@@ -64,7 +67,8 @@ class _LoopbackWorker(distributed.Worker):
     """Having no host of its own, a worker in this process would serve HTTP on all interfaces."""
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **options | {"dashboard_address": f"{LOOPBACK}:0"})
+        options["dashboard_address"] = f"{LOOPBACK}:0"
+        super().__init__(*arguments, **options)
 
 
 def _check_memory(limit: str) -> None:
@@ -84,3 +88,17 @@ def _main_module_hidden() -> Iterator[None]:
         yield
     finally:
         sys.modules["__main__"] = main
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Workers inherit the mask, so Ctrl-C reaches this process alone, which then stops them."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # starting it later would lift the mask
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)

@@ -160,7 +160,11 @@ def writing(location: str | Path) -> Iterator[Part]:
 def _refuse_other_files(url: str) -> None:
     files, path = filesystem_of(url)
     files.invalidate_cache()
-    if not is_store(url) and (others := set(files.find(path)) - {f"{path}/{MARKER}", f"{path}/"}):
+    try:
+        others = set() if is_store(url) else {*files.find(path)} - {f"{path}/{MARKER}", f"{path}/"}
+    except OSError as error:
+        raise WsdError(f"Cannot write to {url}: {error}.") from error
+    if others:
         raise WsdError(
             f"{url} holds files that `wsd index` did not write, such as {max(others)}. Name a new "
             "or empty place."

@@ -16,6 +16,7 @@ from zarr.errors import ContainsArrayError
 
 from wsd_dask.arrays import strings_from_bytes, strings_to_bytes
 from wsd_dask.errors import WsdError
+from wsd_dask.formats.streams import filesystem_of
 
 CHUNK_BYTES = 8 << 20
 METADATA = "zarr.json"
@@ -37,13 +38,19 @@ class Part:
 
     def attributes(self) -> dict[str, Any] | None:
         """The attributes, or None if the part does not exist."""
-        files, path = fsspec.url_to_fs(f"{self.url}/{METADATA}")
+        files, path = filesystem_of(f"{self.url}/{METADATA}")
         try:
             return dict(json.loads(files.cat_file(path)).get("attributes", {}))
         except (FileNotFoundError, NotADirectoryError):
             return None
         except ValueError:
             raise self._damaged(METADATA) from None
+        except OSError:
+            raise
+        except Exception as error:  # Every URL is first tried here, and each has its own errors.
+            raise WsdError(
+                f"Cannot read {self.url} ({error}). Check the address and the credentials."
+            ) from error
 
     def exists(self) -> bool:
         return self.attributes() is not None

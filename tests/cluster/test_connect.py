@@ -1,0 +1,139 @@
+import shutil
+
+import distributed
+import psutil
+import pytest
+
+import wsd_dask
+from tests.cluster.harness import LOOPBACK, Processes
+from wsd_dask import WsdError
+from wsd_dask.cluster import connect, leased
+from wsd_dask.options.cluster import ClusterOptions
+
+
+def listening():
+    family = [psutil.Process(), *psutil.Process().children(recursive=True)]
+    sockets = (each for process in family for each in process.net_connections())
+    return {each.laddr for each in sockets if each.status == psutil.CONN_LISTEN}
+
+
+def test_a_lease_starts_processes_only_when_a_job_needs_them_and_only_on_loopback():
+    before, clusters = listening(), []
+    with leased(ClusterOptions()):
+        assert listening() == before
+        for small in (True, True, False, True):
+            with connect(ClusterOptions(), small=small) as cluster:
+                clusters.append((cluster, cluster.addresses[0].split(":")[0]))
+                assert {socket.ip for socket in listening() - before} == {LOOPBACK}
+    assert [protocol for _, protocol in clusters] == ["inproc", "inproc", "tcp", "tcp"]
+    assert len(set(clusters)) == 2
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"workers": 1, "scheduler": "file.json"}, "not both"),
+        ({"scheduler": "absent.json"}, "no scheduler file absent.json"),
+        ({"scheduler": __file__}, "not a file written by"),
+        ({"tls_cert": __file__}, "Name its --scheduler"),
+        ({"memory_limit": "lots"}, "such as 2GB"),
+        ({"memory_limit": "2"}, "at least 300MB"),
+    ],
+)
+def test_wrong_options(options, message):
+    with pytest.raises(WsdError, match=message), connect(ClusterOptions(**options)):
+        pass
+
+
+def test_scheduler_without_workers(processes):
+    options = ClusterOptions(scheduler=processes.keep(0).file, wait=0)
+    with pytest.raises(WsdError, match="had no workers"), connect(options):
+        pass
+
+
+def _blas_threads():
+    import threadpoolctl
+
+    return {pool["num_threads"] for pool in threadpoolctl.threadpool_info()}
+
+
+def test_joined_workers_get_one_blas_thread(processes):
+    processes.keep(0).keep(1, environment={"OMP_NUM_THREADS": "2", "OPENBLAS_NUM_THREADS": "2"})
+    with connect(ClusterOptions(scheduler=processes.file)) as cluster:
+        assert cluster.gather(cluster.submit(_blas_threads)) == {1}
+
+
+def _set_version(version):
+    wsd_dask.__version__ = version
+
+
+def test_worker_with_another_version(processes, corpus, tmp_path):
+    client = processes.keep(1).client
+    client.run(_set_version, "0.0.1")
+    try:
+        with pytest.raises(
+            WsdError, match=r"worker tcp://\S+ has wsd-dask 0.0.1, and this machine"
+        ):
+            wsd_dask.index(corpus, output=tmp_path / "store", scheduler=processes.file)
+    finally:
+        client.run(_set_version, wsd_dask.__version__)
+
+
+@pytest.fixture
+def private(tmp_path, monkeypatch):
+    """A path that leads elsewhere in every other process, as a laptop's own disk would."""
+    monkeypatch.chdir(tmp_path)
+    if not psutil.LINUX:
+        pytest.skip("needs /proc")
+    return "/proc/self/cwd"
+
+
+def test_sources_and_stores_that_workers_cannot_see(processes, corpus, private):
+    place = {"scheduler": processes.keep(1).file}
+    shutil.copytree(corpus, "corpus")
+    with pytest.raises(WsdError, match=f"1 of 1 workers cannot see {private}/corpus/00.jsonl"):
+        wsd_dask.index(f"{private}/corpus", output="store", **place)
+    with pytest.raises(WsdError, match=f"workers cannot see {private}/store "):
+        wsd_dask.index(corpus, output=f"{private}/store", **place)
+    wsd_dask.index(corpus, output="store", **place)
+    with pytest.raises(WsdError, match=f"workers cannot see {private}/store/"):
+        wsd_dask.discover(f"{private}/store", "bank", output="senses", **place)
+
+
+def test_output_folder_that_workers_cannot_see(processes, corpus, private, tmp_path):
+    """Conflated statistics, which would go into the output folder, stay with the shared store."""
+    place = {"scheduler": processes.keep(1).file}
+    wsd_dask.index(corpus, output="store", **place)
+    (tmp_path / "pairs.txt").write_text("fish-loan")
+    settings = {"pairs": "pairs.txt", "model": "nb-local", "runs": 1, "output": f"{private}/study"}
+    study = wsd_dask.pseudowords("store", "store", **settings, **place)
+    assert study.summary[0].accuracy > 0.9
+    assert any(tmp_path.glob("store/apart/layers/*/vocabulary-*"))
+
+
+def certificates(folder):
+    made = distributed.Security.temporary()
+    folder.mkdir()
+    (folder / "cert.pem").write_text(made.tls_client_cert)
+    (folder / "key.pem").write_text(made.tls_client_key)
+    cert, key = folder / "cert.pem", folder / "key.pem"
+    return made, {"tls_ca_file": cert, "tls_cert": cert, "tls_key": key}
+
+
+def test_tls(corpus, tmp_path, monkeypatch):
+    monkeypatch.setattr("wsd_dask.cluster.remote.CONNECT_SECONDS", 2)
+    (security, files), (_, strangers) = (certificates(tmp_path / name) for name in "ab")
+    flags = [part for name, path in files.items() for part in (f"--{name.replace('_', '-')}", path)]
+    with Processes(tmp_path, *flags, "--protocol", "tls", security=security) as processes:
+        place = {"output": tmp_path / "store", "scheduler": processes.keep(1).file}
+        for wrong, message in [
+            ({}, "Cannot reach a scheduler at tls://.*--tls-cert"),
+            (strangers, "Cannot reach a scheduler at tls://.*certificate"),
+            (files | {"tls_key": strangers["tls_key"]}, "the key the certificate's own"),
+            (files | {"tls_key": "absent.pem"}, "no file absent.pem"),
+            (files | {"scheduler": processes.address.replace("tls", "tcp")}, "not encrypted"),
+        ]:
+            with pytest.raises(WsdError, match=message):
+                wsd_dask.index(corpus, **place | wrong)
+        monkeypatch.undo()
+        assert wsd_dask.index(corpus, **place, **files).documents == 900

@@ -1,0 +1,57 @@
+from functools import partial
+
+import numpy as np
+import pytest
+
+from wsd_dask import WsdError
+from wsd_dask.cluster import connect
+from wsd_dask.cluster.tasks import _Call
+from wsd_dask.discrimination.rounds import run_in_rounds
+from wsd_dask.options.cluster import ClusterOptions
+
+
+@pytest.fixture
+def cluster(processes):
+    with connect(ClusterOptions(scheduler=processes.keep(1).address)) as cluster:
+        yield cluster
+
+
+def test_reduce_keeps_the_order_and_stream_is_lazy(cluster):
+    assert cluster.gather(
+        cluster.reduce("".join, cluster.map(str, range(30)), fan_in=3)
+    ) == "".join(map(str, range(30)))
+    items = iter(range(1_000))
+    assert next(cluster.stream(abs, items)) == 0
+    assert next(items) <= 2 * cluster.workers + 1
+
+
+def test_worker_of_another_version_refuses_tasks(monkeypatch):
+    call = _Call(abs, unpack=False)
+    monkeypatch.setattr("wsd_dask.cluster.tasks.__version__", "0.0.1")
+    with pytest.raises(WsdError, match=r"has wsd-dask 0\.0\.1"):
+        call(-1)
+
+
+def _weigh(weights, block):
+    return (weights[:3] * block,)
+
+
+def _remembered(dask_scheduler):
+    spans = dask_scheduler.extensions["spans"].spans.values()
+    messages = sum(len(each.recent_message_log) for each in dask_scheduler.stream_comms.values())
+    return sum(len(span.groups) for span in spans) + len(dask_scheduler.tasks) + messages
+
+
+def test_the_scheduler_keeps_nothing_of_past_rounds(processes, cluster):
+    def procedure():
+        sizes = []
+        for _ in range(60):
+            (total,) = yield partial(_weigh, np.ones(1_000))
+            assert total.tolist() == [6, 6, 6]
+            sizes.append(processes.client.run_on_scheduler(_remembered))
+        return sizes
+
+    with cluster.stage("fit"):
+        jobs = {"word": (procedure(), cluster.spread(abs, range(4)))}
+        sizes = run_in_rounds(cluster, jobs)["word"].value
+    assert min(sizes[-10:]) <= max(sizes[:10])
