@@ -13,10 +13,10 @@ import wsd_dask as wsd
 
 # Model-labelled as having one plain sense. None of them was used to choose a setting.
 PLAIN_WORDS = """
-nitrogen chemist hospital potato astronomer rifle saxophone malaria hurricane lawyer enzyme librarian
-husband helicopter sculptor taxation insects thursday limestone bacteria mathematician cinema
-linguistics submarine rainforest wednesday calcium journalist opera cattle electron tourism
-archbishop asteroid mosque pregnancy locomotive wine comedian estuary
+nitrogen chemist hospital potato astronomer rifle saxophone malaria hurricane lawyer enzyme
+librarian husband helicopter sculptor taxation insects thursday limestone bacteria mathematician
+cinema linguistics submarine rainforest wednesday calcium journalist opera cattle electron
+tourism archbishop asteroid mosque pregnancy locomotive wine comedian estuary
 """.split()  # noqa: SIM905
 
 

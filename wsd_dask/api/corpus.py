@@ -122,7 +122,7 @@ def tokenize_sources(
         counting=asdict(Counting(tuple(get_language(language).stop_words))),
         ignored=plan.ignored,
     )
-    _announce_list(store.skipped, "Damaged, so left out")
+    _announce_list(store.skipped, "Left out")
     if not store.words:
         raise WsdError(f"There are no words in {', '.join(names)}. Name files that hold text.")
     store = replace(store, duplicates=count_repeats(cluster, segments))

@@ -39,8 +39,11 @@ MAX_CORRELATED_DIMENSIONS = 500
 def given_values(options: CountingOptions) -> dict[str, list[Any]]:
     """The distinct values of each sweepable option that was set."""
     given = {name: listed(getattr(options, name, None)) for name in ("model", *APPLIES_TO)}
+    # A faulty stop list or too large a matrix should show before any work is done.
     for location in given["stop_words"]:
-        _stop_words(location, "en")  # a fault in the file should show before any work is done
+        _stop_words(location, "en")
+    largest = {name: max(given[name]) for name in ("rows", "columns") if given[name]}
+    Counting((), **largest)
     return {name: list(dict.fromkeys(values)) for name, values in given.items() if values}
 
 

@@ -96,11 +96,23 @@ def _solve(products: Floats, words: WordVectors, part: Part) -> None:
     weights = np.linalg.solve(covariance + RIDGE * np.eye(size), centred[:, size + 1 :])
     values, axes = leading_axes(weights.T @ covariance @ weights, DIMENSIONS)
     variances = values**2 + 1e-4 * values[0] ** 2 + 1e-12
-    axes = axes * variances**WHITENING
+    axes = axes * variances**WHITENING * _reliability(variances, axes, words, size)
     weights = weights @ axes
     fitted = (array.astype(np.float32) for array in (weights, -mean @ weights, axes, variances))
     arrays = ClozeEncoder(words.lens, words.topical, words.positional, *fitted).to_arrays()
     part.write(arrays, {"arrays": list(arrays)})
+
+
+def _reliability(variances: Floats, axes: Floats, words: WordVectors, features: int) -> Floats:
+    """The share of each axis's variance that is more than a regression on noise would explain.
+
+    In a small corpus most axes are noise, and whitening would blow them up into false senses.
+    """
+    answers, gaps = words.answers() @ axes, words.lens.frequency[: words.common] * _thinning(words)
+    mean = np.average(answers, axis=0, weights=gaps)
+    total = np.average((answers - mean) ** 2, axis=0, weights=gaps)
+    by_chance = (np.sqrt(features) + np.sqrt(len(axes))) ** 2 / gaps.sum()
+    return np.maximum(1 - by_chance * total / variances, 0.01)
 
 
 def _load(part: Part, conflation: Conflation) -> ClozeEncoder:

@@ -19,7 +19,7 @@ from wsd_dask.discrimination.seeding import draw_vectors
 
 MOST_CLUSTERS = 20
 ITERATIONS = 10
-ALIKE = 0.39  # groups of clusters that are more similar than this are one sense
+ALIKE = 0.4  # groups of clusters that are more similar than this are one sense
 # A small group must be more unlike the rest than a large one, to stand apart. The bar is higher
 # when the number of senses is given, for then it would take the place of a large one.
 SIZE_PENALTY, SIZE_PENALTY_IF_GIVEN = 0.06, 0.2
