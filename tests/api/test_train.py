@@ -37,11 +37,22 @@ def test_the_saved_model_tags_as_it_scored(tmp_path, model):
     assert re.match("not bei4: .*着", next(t["evidence"] for t in tagged if t["id"] == carried))
 
 
+def run_job(name, output):
+    settings = {"labelled": LABELLED, "test": TEST, "corpus": CORPUS, "output": output}
+    job = Path(__file__).parents[2] / "jobs" / name
+    return wsd_dask.run(job, set=[f"{name}={value}" for name, value in settings.items()])
+
+
+def test_the_job_from_mining_to_scores(tmp_path):
+    run_job("rare-readings.toml", tmp_path)
+    assert read_instances([tmp_path / "mined.csv"])
+    score = wsd_dask.score(TEST, tmp_path / "tags.jsonl")
+    assert score.accuracy > score.baselines["majority"]["accuracy"]
+
+
 def test_the_papers_four_systems(tmp_path):
-    job = Path(__file__).parents[2] / "jobs" / "four-systems.toml"
-    settings = {"labelled": LABELLED, "test": TEST, "corpus": CORPUS, "output": tmp_path}
     printed = Console(width=120, file=io.StringIO())
-    printed.print(wsd_dask.run(job, set=[f"{name}={value}" for name, value in settings.items()]))
+    printed.print(run_job("four-systems.toml", tmp_path))
     for name in ("O+E3 λ=0.001", "O+E3 λ=0.1", "O+E2 λ=0.001", "O+E2 λ=0.1", "commonest"):
         assert printed.file.getvalue().count(name) == 2
 
