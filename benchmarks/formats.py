@@ -8,16 +8,12 @@ MB/s counts the file's own bytes, unpacked; "time" is for the same text, whateve
 
 import argparse
 import json
-import subprocess
-import sys
 import tempfile
-import time
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-import psutil
 import writers
+from processes import wsd
 
 from wsd_dask.formats.corpus import plan
 from wsd_dask.options.reading import ReadingOptions
@@ -76,21 +72,9 @@ def cases(documents):
 
 def index(folder, split, workers):
     """Wall and CPU seconds, the peak memory of the largest process, and the tokens counted."""
-    command = [sys.executable, "-m", "wsd_dask", "index", folder / "in", "-o", folder / "store"]
-    command += ["--split", split, "--workers", str(workers), "--json"]
-    peak, cpu, start = 0, {}, time.perf_counter()
-    with open(folder / "out", "w") as out, open(folder / "log", "w") as log:
-        job = psutil.Popen(command, stdout=out, stderr=log, stdin=subprocess.DEVNULL)
-        while job.poll() is None:
-            with suppress(psutil.Error):
-                for process in (job, *job.children(recursive=True)):
-                    peak = max(peak, process.memory_info().rss)
-                    cpu[process.pid] = sum(process.cpu_times()[:2])
-            time.sleep(0.05)
-    seconds = time.perf_counter() - start
-    if job.returncode:
-        sys.exit((folder / "log").read_text())
-    return seconds, sum(cpu.values()), peak, json.loads((folder / "out").read_text())["tokens"]
+    options = "--split", split, "--workers", workers, "--json"
+    *figures, output = wsd("index", folder / "in", "-o", folder / "store", *options)
+    return *figures, json.loads(output)["tokens"]
 
 
 def measure(make, workers):

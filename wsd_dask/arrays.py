@@ -49,15 +49,17 @@ def kernel(function: Function) -> Function:
 class _Kernel:
     def __init__(self, function: Callable[..., Any]) -> None:
         self.function = function
-        self.compiled: Callable[..., Any] | None = None
+        self.compiled: Any = None
 
     def __call__(self, *arguments: Any) -> Any:
         if self.compiled is None:
             import numba
 
             # Reordering sums lets them use vector instructions. Infinities keep their meaning.
-            settings = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract"}}
-            self.compiled = numba.njit(self.function, **settings)
+            fastmath: Any = {"reassoc", "contract"}
+            self.compiled = numba.njit(
+                self.function, nogil=True, error_model="numpy", fastmath=fastmath
+            )
             # With no writable folder for the cache, each process compiles for itself.
             with suppress(RuntimeError):
                 self.compiled.enable_caching()

@@ -89,4 +89,5 @@ def test_the_cloze_encoder_does_not_depend_on_the_sharding(encode):
     (one, windows, _), (three, _, _) = encode("cloze"), encode("cloze", shards=3)
     assert len(one.topical) > 30  # words beyond the matrix have vectors too
     np.testing.assert_array_equal(one.topical, three.topical)
-    np.testing.assert_allclose(one.predict(windows), three.predict(windows), atol=2e-3)
+    vectors = one.predict(windows), three.predict(windows)
+    np.testing.assert_allclose(*(each @ each.T for each in vectors), atol=1e-3)

@@ -71,8 +71,10 @@ def discover(options: DiscoverOptions) -> Discovery:
     ):
         store = background = open_corpus(cluster, options.corpus, options, folder)
         if options.background:
-            alike = replace(options, language=store.language)
-            background = open_corpus(cluster, options.background, alike, folder, name="background")
+            like = store.language, store.user_dictionary
+            background = open_corpus(
+                cluster, options.background, options, folder, name="background", like=like
+            )
         encoding = encoding_for(background, model, values)
         if options.top:
             forms = with_commonest(forms, cluster, store, options.top, encoding.counting.stop_words)

@@ -46,6 +46,8 @@ class Tagging(Result):
 def tag(options: TagOptions) -> Tagging:
     check_tag_path(options.output)
     output, sources = local_path(options.output), source_list(options.input)
+    if sources == ["-"]:
+        raise WsdError(f"To read sentences from standard input, run `wsd pinyin {options.model}`.")
     if any(output.resolve() == Path(source).resolve() for source in sources):
         raise WsdError(f"{options.output} is the input. Name another file for the tags.")
     model = load_model(options.model)

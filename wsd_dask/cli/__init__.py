@@ -68,12 +68,13 @@ def _parameter(field: dataclasses.Field[Any], detail: Any) -> click.Parameter:
     choices = [str(v) for part in types if get_origin(part) is Literal for v in get_args(part)]
     choices += ["N"] if int in types or float in types else []
     choices += ["[yes|no]"] if bool in types else []
+    bare: dict[str, Any] = {"is_flag": False, "flag_value": "yes"} if bool in types else {}
     default = detail.default if not required else None
     shown = ",".join(map(str, default)) if isinstance(default, tuple) else default
     return click.Option(
         ["-o", flag] if field.name == "output" else [flag],
         multiple=many,
-        **({"is_flag": False, "flag_value": "yes"} if bool in types else {}),
+        **bare,
         required=required,
         metavar="|".join(dict.fromkeys(choices)) or "TEXT",
         help=detail.description + ("" if shown in (None, "") else f" Default: {shown}."),

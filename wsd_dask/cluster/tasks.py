@@ -33,7 +33,7 @@ class Cluster:
         self.client = client
         self.timings = timings
         self.team: list[str] | None = None  # the workers to use, if not all
-        self._group, self._serial = uuid.uuid4().hex, count()
+        self._stage, self._group, self._serial = "", uuid.uuid4().hex, count()
         self._homes: dict[Any, str | None] = {}
         self._watch: Callable[[Sequence[Future]], None] = lambda futures: None
 
@@ -73,8 +73,8 @@ class Cluster:
             for future in futures:
                 future.add_done_callback(lambda _: progress.advance(bar))
 
-        outer, self._watch = self._watch, watch
-        self._group = uuid.uuid4().hex
+        outer = self._watch, self._stage
+        self._watch, self._stage, self._group = watch, name, uuid.uuid4().hex
         started = time.perf_counter()
         try:
             with progress, distributed.span(name):
@@ -93,8 +93,7 @@ class Cluster:
                 "some space and run the command again: what was finished is kept."
             ) from error
         finally:
-            self._group = uuid.uuid4().hex
-            self._watch = outer
+            (self._watch, self._stage), self._group = outer, uuid.uuid4().hex
             self.timings[name] = self.timings.get(name, 0.0) + time.perf_counter() - started
 
     def map(self, function: Callable[..., Any], items: Iterable[Any], *shared: Any) -> list[Future]:
@@ -103,7 +102,7 @@ class Cluster:
         if not descriptors:
             return []
         bag = dask.bag.from_sequence(descriptors, partition_size=1)
-        mapped = bag.map_partitions(_Call(function), *map(_argument, shared))
+        mapped = bag.map_partitions(_Call(function, self._label(function)), *map(_argument, shared))
         futures = self.client.compute(mapped.to_delayed(), workers=self.team)
         self._watch(futures)
         return futures
@@ -116,11 +115,12 @@ class Cluster:
         priority: int = 0,
     ) -> Future:
         """Start one task. Futures may also stand in a list among the arguments."""
+        label = self._label(function)
         future = self.client.submit(
-            _Call(function, unpack=False),
+            _Call(function, label, unpack=False),
             *map(_argument, arguments),
             # The scheduler never forgets a group, so a function's tasks in a stage form just one.
-            key=(f"{function.__name__.strip('_')}-{self._group}", next(self._serial)),
+            key=(f"{label}-{self._group}", next(self._serial)),
             workers=home or self.team,
             allow_other_workers=home is not None and self.team is None,
             priority=priority,
@@ -147,7 +147,7 @@ class Cluster:
         return self.submit(function, block, *arguments, home=self._homes.get(block.key))
 
     def reduce(
-        self, combine: Callable[[list[T]], T], parts: Sequence[Future], *, fan_in: int = 8
+        self, combine: Callable[[list[Any]], Any], parts: Sequence[Future], *, fan_in: int = 8
     ) -> Future:
         """Combine results in a tree, whose shape does not depend on the number of workers."""
         while len(parts) > 1:
@@ -169,6 +169,11 @@ class Cluster:
                 yield running.pop(0).result()
         while running:
             yield running.pop(0).result()
+
+    def _label(self, function: Callable[..., Any]) -> str:
+        """A task's name on the dashboard, which would cut it off at a hyphen."""
+        parts = dict.fromkeys([self._stage, function.__name__.strip("_").replace("_", " ")])
+        return ": ".join(filter(None, parts)).replace("-", " ")
 
 
 def _machine() -> tuple[str, int]:
@@ -196,9 +201,9 @@ def _argument(value: Any) -> Any:
 
 
 class _Call:
-    def __init__(self, function: Callable[..., Any], *, unpack: bool = True) -> None:
+    def __init__(self, function: Callable[..., Any], name: str, *, unpack: bool = True) -> None:
         self.function, self.unpack, self.version = function, unpack, __version__
-        self.__name__ = function.__name__.strip("_")
+        self.__name__ = name
 
     def __call__(self, *arguments: Any) -> Any:
         if self.version != __version__:

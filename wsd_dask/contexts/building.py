@@ -58,7 +58,9 @@ def build_encoder(
     if encoding.dimensions != "global":
         with cluster.stage("select dimensions"):
             near = cluster.reduce(sum, cluster.map(_count_informants, batches, targets, lens))
-            column_words, local_columns = _select(*cluster.gather([near, lens]), encoding)
+            column_words, local_columns = cluster.gather(
+                cluster.submit(_select, near, lens, encoding)
+            )
     matrix = build_matrix(cluster, store, vocabulary, counting, column_words)
     encoder = cluster.submit(SecondOrderEncoder, lens, cluster.submit(matrix.dense), local_columns)
     if encoding.svd:

@@ -94,7 +94,9 @@ def encoder_class(kind: str) -> type[Encoder]:
 
 
 @kernel
-def sum_vectors(words: Ints, table: Floats, word_weights: Floats, slot_weights: Floats) -> Floats:
+def sum_vectors(
+    words: Ints, table: Floats | Ints, word_weights: Floats, slot_weights: Floats
+) -> Floats:
     """For each row of ids, the weighted sum of their rows of ``table``. Other ids add nothing."""
     sums = np.zeros((len(words), table.shape[1]), np.float32)
     for row in range(len(words)):

@@ -95,7 +95,7 @@ def adapted(procedure: Procedure[T], adapt: Callable[[Any], Any]) -> Procedure[t
         except StopIteration as stop:
             return stop.value, seconds + time.thread_time() - started
         seconds += time.thread_time() - started
-        *total, spent = yield _Adapted(request, adapt)  # type: ignore[assignment]
+        *total, spent = yield _Adapted(request, adapt)
         seconds += spent
 
 

@@ -87,7 +87,7 @@ def figures_of(
 
 def average(rows: Sequence[Figures]) -> Figures:
     """Over pseudowords, each counting the same. As in the paper, deviations are averaged too."""
-    means = {
+    means: dict[str, Any] = {
         field.name: float(np.mean([getattr(row, field.name) for row in rows]))
         for field in fields(Figures)
         if isinstance(getattr(rows[0], field.name), float | int)
@@ -95,7 +95,7 @@ def average(rows: Sequence[Figures]) -> Figures:
     mappings = ", ".join(sorted({row.mapping for row in rows}))
     return replace(
         rows[0], pseudoword=AVERAGE, mapping=mappings, recalls=[], recalls_sd=[], **means
-    )  # type: ignore[arg-type]
+    )
 
 
 def _map_by_size(table: Ints, by_frequency: Ints) -> Ints:

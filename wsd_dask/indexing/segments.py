@@ -38,7 +38,7 @@ def build_segments(
 def _tokenize(
     shard: Shard, folder: Part, language: str, user_dictionary: tuple[str, ...]
 ) -> list[tuple[tuple[int, ...], Segment, bool]]:
-    entries = []
+    entries: list[tuple[tuple[int, ...], Segment, bool]] = []
     for block in shard.blocks():
         part = folder / fingerprint(block.key, language, user_dictionary, TOKENIZER_VERSION)
         segment = found = Segment.open(part)

@@ -13,9 +13,11 @@ if TYPE_CHECKING:
 
 class Language(Protocol):
     code: str
-    stop_words: frozenset[str]
     has_spaces: bool
     """Without spaces, a target is a string of characters, wherever the tokenizer cuts."""
+
+    @property
+    def stop_words(self) -> frozenset[str]: ...
 
     def tokenize(
         self, texts: pa.Array, pieces: pa.Array | None = None, tags: pa.Array | None = None

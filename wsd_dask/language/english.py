@@ -2,6 +2,7 @@
 
 import unicodedata
 from functools import cache
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -81,18 +82,18 @@ def _scan(text: Ints, edges: Ints, classes: Ints) -> tuple[Ints, Ints, Bools, In
     bounds = np.zeros(len(edges), np.int64)
     ends[0] = written = count = 0
 
-    def peek(at: int, stop: int) -> tuple[int, int]:
+    def peek(at: int, stop: int) -> tuple[Any, int]:
         """The class of the character at a byte, and the byte after it."""
         if at >= stop:
             return END, at
         lead = np.int64(text[at])
         if lead < 0x80:
-            return np.int64(classes[lead]), at + 1  # type: ignore[return-value]
+            return np.int64(classes[lead]), at + 1
         width = 2 if lead < 0xE0 else 3 if lead < 0xF0 else 4
-        point = lead & (0x7F >> width)
+        point: Any = lead & (0x7F >> width)
         for i in range(1, width):
             point = point << 6 | text[at + i] & 0x3F
-        return np.int64(classes[min(point, 0x10FFFF)]), at + width  # type: ignore[return-value]
+        return np.int64(classes[min(point, 0x10FFFF)]), at + width
 
     def is_lone_s(at: int, stop: int) -> bool:
         return at < stop and text[at] | 0x20 == ord("s") and peek(at + 1, stop)[0] > MARK

@@ -3,10 +3,10 @@
 Fields before ``KW_ONLY`` are the command's arguments; the rest are its options.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import Annotated, Any, TypeAlias, TypeVar, dataclass_transform
+from typing import Annotated, Any, TypeAlias, TypeVar, cast, dataclass_transform
 
 from pydantic import BeforeValidator, ConfigDict, Field
 from pydantic.dataclasses import dataclass
@@ -17,7 +17,7 @@ T = TypeVar("T")
 @dataclass_transform(frozen_default=True)
 def options(cls: type[T]) -> type[T]:
     config = ConfigDict(extra="forbid", defer_build=True, allow_inf_nan=False)
-    return dataclass(cls, frozen=True, config=config)
+    return cast(type[T], dataclass(cls, frozen=True, config=config))
 
 
 def about(description: str, **limits: Any) -> Any:
@@ -25,13 +25,13 @@ def about(description: str, **limits: Any) -> Any:
     return Field(description=description, **limits)
 
 
-def listed(value: T | Sequence[T] | None) -> list[T]:
+def listed(value: Any) -> list[Any]:
     """The values of a `Many` option, however many were given."""
     if value is None:
         return []
-    if isinstance(value, Sequence) and not isinstance(value, str):
+    if isinstance(value, Iterable) and not isinstance(value, str):
         return list(value)
-    return [value]  # type: ignore[list-item]
+    return [value]
 
 
 def _split_commas(value: Any) -> list[Any]:

@@ -29,7 +29,7 @@ class Matrix:
     part: Part
 
     def write(self, counts: Ints, rows: pa.Array, columns: pa.Array) -> None:
-        data, indices, indptr = _compress(counts, np.count_nonzero(counts))
+        data, indices, indptr = _compress(counts, int(np.count_nonzero(counts)))
         (self.part / "X").write(
             {"data": data, "indices": indices, "indptr": indptr},
             {**_encoded("csr_matrix", "0.1.0"), "shape": counts.shape},

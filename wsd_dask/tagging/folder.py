@@ -50,7 +50,7 @@ def save_model(
     digest = hashlib.sha256()
     for name, values in arrays.items():
         digest.update(name.encode())
-        digest.update(np.ascontiguousarray(values).view(np.uint8))
+        digest.update(np.ascontiguousarray(values).data)
     archive = folder / f"arrays-{digest.hexdigest()[:12]}.npz"
     with output_file(archive, keep_earlier=False) as draft:
         np.savez(draft, allow_pickle=False, **arrays)

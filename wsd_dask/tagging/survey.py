@@ -45,7 +45,7 @@ class BatchSurvey:
     def add_to(self, surveys: Sequence[WordSurvey]) -> None:
         for word, month, sense, count in self.periods:
             surveys[word].periods[month, sense] += count
-        for word in np.flatnonzero(np.diff(self.line_bounds)):
+        for word in np.flatnonzero(np.diff(self.line_bounds)).tolist():
             rows = slice(*self.line_bounds[word : word + 2])
             surveys[word].lines.append(self.lines[rows])
             surveys[word].windows.append(self.windows[rows])
