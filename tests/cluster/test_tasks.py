@@ -26,7 +26,7 @@ def test_reduce_keeps_the_order_and_stream_is_lazy(cluster):
 
 
 def test_worker_of_another_version_refuses_tasks(monkeypatch):
-    call = _Call(abs, unpack=False)
+    call = _Call(abs, "abs")
     monkeypatch.setattr("wsd_dask.cluster.tasks.__version__", "0.0.1")
     with pytest.raises(WsdError, match=r"has wsd-dask 0\.0\.1"):
         call(-1)

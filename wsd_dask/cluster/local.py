@@ -26,6 +26,8 @@ LEAST_MEMORY = "300MB"  # what a worker takes before it holds any data
 NO_MESSAGE_LOG = {"distributed.admin.low-level-log-length": 0}
 _SETTINGS = {
     **NO_MESSAGE_LOG,
+    # Tasks are long, so one that waits behind another may keep a second worker idle.
+    "distributed.scheduler.worker-saturation": 1.0,
     # The sampling profiler takes the GIL from tasks a hundred times a second.
     "distributed.worker.profile.enabled": False,
     "distributed.admin.system-monitor.gil.enabled": False,

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import dask.bag
 import distributed
 from dask.system import CPU_COUNT
+from dask.task_spec import List, Task
 from distributed import Future
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
@@ -98,12 +99,18 @@ class Cluster:
 
     def map(self, function: Callable[..., Any], items: Iterable[Any], *shared: Any) -> list[Future]:
         """Start ``function(item, *shared)`` for each item, as a bag with one item a partition."""
-        descriptors = [_Opaque(item) for item in items]
-        if not descriptors:
+        label, arguments = self._label(function), [_argument(value) for value in shared]
+        call, name = _Call(function, label), f"{label}-{uuid.uuid4().hex}"
+        # Items inside their tasks make those roots, which the scheduler hands to whichever worker
+        # is free. With `from_sequence`, each would be bound to the worker that got its item.
+        graph = {
+            (name, number): Task((name, number), call, _Opaque(item), *arguments)
+            for number, item in enumerate(items)
+        }
+        if not graph:
             return []
-        bag = dask.bag.from_sequence(descriptors, partition_size=1)
-        mapped = bag.map_partitions(_Call(function, self._label(function)), *map(_argument, shared))
-        futures = self.client.compute(mapped.to_delayed(), workers=self.team)
+        parts = dask.bag.Bag(graph, name, len(graph)).to_delayed(optimize_graph=False)
+        futures = self.client.compute(parts, optimize_graph=False, workers=self.team)
         self._watch(futures)
         return futures
 
@@ -117,7 +124,7 @@ class Cluster:
         """Start one task. Futures may also stand in a list among the arguments."""
         label = self._label(function)
         future = self.client.submit(
-            _Call(function, label, unpack=False),
+            _Call(function, label),
             *map(_argument, arguments),
             # The scheduler never forgets a group, so a function's tasks in a stage form just one.
             key=(f"{label}-{self._group}", next(self._serial)),
@@ -142,9 +149,18 @@ class Cluster:
         self._homes = {future.key: home for future, (_, home) in zip(futures, dealt, strict=True)}
         return futures
 
-    def visit(self, function: Callable[..., Any], block: Future, *arguments: Any) -> Future:
-        """Start ``function(block, *arguments)`` where the last `spread` put the block."""
-        return self.submit(function, block, *arguments, home=self._homes.get(block.key))
+    def visit(
+        self, function: Callable[..., Any], blocks: Sequence[Future], value: Any
+    ) -> list[Future]:
+        """Start ``function(block, value)`` for each block, where the last `spread` put it.
+
+        The value passes the scheduler once, however many blocks there are.
+        """
+        homes = [self._homes.get(block.key) for block in blocks]
+        shared = self.submit(_shared, value, home=homes[0], priority=1)
+        return [
+            self.submit(function, b, shared, home=h) for b, h in zip(blocks, homes, strict=True)
+        ]
 
     def reduce(
         self, combine: Callable[[list[Any]], Any], parts: Sequence[Future], *, fan_in: int = 8
@@ -196,13 +212,14 @@ class _Opaque:
 
 
 def _argument(value: Any) -> Any:
-    is_futures = isinstance(value, list) and any(isinstance(item, Future) for item in value)
-    return value if is_futures or isinstance(value, Future) else _Opaque(value)
+    if isinstance(value, list) and any(isinstance(item, Future) for item in value):
+        return List(*value)
+    return value if isinstance(value, Future) else _Opaque(value)
 
 
 class _Call:
-    def __init__(self, function: Callable[..., Any], name: str, *, unpack: bool = True) -> None:
-        self.function, self.unpack, self.version = function, unpack, __version__
+    def __init__(self, function: Callable[..., Any], name: str) -> None:
+        self.function, self.version = function, __version__
         self.__name__ = name
 
     def __call__(self, *arguments: Any) -> Any:
@@ -212,6 +229,4 @@ class _Call:
                 "it, and run the command again."
             )
         keep_scratch_memory()
-        if self.unpack:
-            arguments = (*arguments[0], *arguments[1:])
         return self.function(*(a.value if isinstance(a, _Opaque) else a for a in arguments))

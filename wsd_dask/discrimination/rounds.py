@@ -66,11 +66,9 @@ def run_in_rounds(
     """Run procedures on blocks that stay on the workers. One map-reduce round advances them all."""
     runs = {key: _Run(procedure) for key, (procedure, _) in jobs.items()}
     while requests := {key: run.request for key, run in runs.items() if run.request is not None}:
-        # Each request passes the scheduler once, however many blocks it is for.
-        shared = {key: cluster.share(request) for key, request in requests.items()}
         totals = [
-            cluster.reduce(add_up, [cluster.visit(_expect, block, ask) for block in jobs[key][1]])
-            for key, ask in shared.items()
+            cluster.reduce(add_up, cluster.visit(_expect, jobs[key][1], ask))
+            for key, ask in requests.items()
         ]
         for key, total in zip(requests, cluster.gather(totals), strict=True):
             runs[key].answer(total)
