@@ -18,7 +18,7 @@ MAX_SENSES = 200
 
 
 def names_of(sources: Many[Location]) -> list[str]:
-    return [str(source) for source in listed(sources)]  # type: ignore[arg-type]
+    return [str(source) for source in listed(sources)]
 
 
 def read_labelled(sources: Many[Location], encoding: str | None) -> list[Instance]:

@@ -64,7 +64,10 @@ class Cluster:
     def stage(self, name: str) -> Iterator[None]:
         """Name the work inside: a dashboard span, a progress bar and an entry in `timings`."""
         columns = TextColumn(f"{name:<24}"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
-        progress = Progress(*columns, console=stderr, redirect_stdout=False)
+        # In a notebook each bar would be a widget, which needs a package of its own.
+        progress = Progress(
+            *columns, console=stderr, redirect_stdout=False, disable=stderr.is_jupyter
+        )
         bar, total = progress.add_task(name, total=None), 0
 
         def watch(futures: Sequence[Future]) -> None:
@@ -103,7 +106,7 @@ class Cluster:
         call, name = _Call(function, label), f"{label}-{uuid.uuid4().hex}"
         # Items inside their tasks make those roots, which the scheduler hands to whichever worker
         # is free. With `from_sequence`, each would be bound to the worker that got its item.
-        graph = {
+        graph: dict[Any, Task] = {
             (name, number): Task((name, number), call, _Opaque(item), *arguments)
             for number, item in enumerate(items)
         }

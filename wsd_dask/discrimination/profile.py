@@ -15,7 +15,7 @@ from wsd_dask.discrimination.model import Clustering
 from wsd_dask.discrimination.recipes import Recipe, fit_runs
 from wsd_dask.discrimination.rounds import Procedure, adapted
 
-KEPT = 300  # candidates of each kind for each sense, from each block
+WORDS_KEPT, PHRASES_KEPT = 200, 40  # candidates for each sense, from each block
 SHOWN = 8
 
 Phrase = tuple[int, int, int]  # the side (-1 or 1), the nearer word, and the further one or -1
@@ -69,15 +69,15 @@ def _profile(clustering: Clustering, content_words: int, contexts: Contexts) -> 
         if isinstance(block, Vectors):
             centre = block.origin + block.matrix[rows].sum(axis=0) / max(1, len(rows))
         ids = windows.informants()
-        words = _commonest(ids[(ids >= 0) & (ids < content_words)])
+        words = _commonest(ids[(ids >= 0) & (ids < content_words)], WORDS_KEPT)
         phrases = _count_phrases(windows.neighbours.astype(np.int64), content_words)
         profiles.append(Profile(len(rows), centre, words, phrases))
     return tuple(profiles)
 
 
-def _commonest(keys: Ints) -> Counter[int]:
+def _commonest(keys: Ints, count: int) -> Counter[int]:
     distinct, counts = np.unique(keys, return_counts=True)
-    best = np.argsort(-counts, kind="stable")[:KEPT]
+    best = np.argsort(-counts, kind="stable")[:count]
     return Counter(dict(zip(distinct[best].tolist(), counts[best].tolist(), strict=True)))
 
 
@@ -88,7 +88,8 @@ def _count_phrases(neighbours: Ints, content_words: int) -> Counter[Phrase]:
         near, far = neighbours[:, nearer], neighbours[:, nearer + side]
         far = np.where(near < content_words, -1, far)
         complete = (near >= 0) & ((near < content_words) | ((far >= 0) & (far < content_words)))
-        for key, count in _commonest(near[complete] << 32 | far[complete] + 1).items():
+        keys = near[complete] << 32 | far[complete] + 1
+        for key, count in _commonest(keys, PHRASES_KEPT).items():
             phrases[side, key >> 32, (key & 0xFFFFFFFF) - 1] = count
     return phrases
 

@@ -97,7 +97,9 @@ def _fit_cloze(recipe: Recipe, contexts: int) -> Procedure[Runs]:
         for run in zip(means, sizes, strict=True)
     ]
     shares, sense_of = map(np.array, zip(*merged, strict=True))
-    clusters = merging.Clusters(means, np.full(runs, 1 / merging.SHARPNESS), shares)
+    clusters = merging.Clusters(
+        means.astype(np.float32), np.full(runs, 1 / merging.SHARPNESS), shares
+    )
     # For unit vectors, this is minus the mean squared distance to a cluster's mean.
     objective = np.einsum("rk,rkd,rkd->r", sizes, means, means) / (POOLED * contexts) - 1
     return Runs(Clustering(clusters, sense_of), objective, iterations.reshape(runs, -1).max(axis=1))

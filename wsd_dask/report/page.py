@@ -9,6 +9,7 @@ from typing import Literal
 
 import rich.box
 import rich.table
+from rich.jupyter import JupyterMixin
 from rich.text import Text
 
 from wsd_dask.report.plots import Plot
@@ -20,7 +21,7 @@ _FIGURE = re.compile(r"[-+−–—]?(\d[\d.,±%×*()/ ]*[A-Za-z/]{0,4})?|nan")
 
 
 @dataclass(frozen=True)
-class Table:
+class Table(JupyterMixin):
     """Floats show two decimals and None is blank; give a string for any other format."""
 
     title: str
