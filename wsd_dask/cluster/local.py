@@ -31,6 +31,7 @@ _SETTINGS = {
     # The sampling profiler takes the GIL from tasks a hundred times a second.
     "distributed.worker.profile.enabled": False,
     "distributed.admin.system-monitor.gil.enabled": False,
+    "distributed.admin.tick.interval": "500ms",
 }
 
 
