@@ -23,7 +23,7 @@ ALIKE = 0.4  # groups of clusters that are more similar than this are one sense
 # A small group must be more unlike the rest than a large one, to stand apart. The bar is higher
 # when the number of senses is given, for then it would take the place of a large one.
 SIZE_PENALTY, SIZE_PENALTY_IF_GIVEN = 0.06, 0.2
-LEAST_SHARE = 0.02
+LEAST_SHARE = 0.025
 LEAST_CONTEXTS = 2
 SHARPNESS = 15.0  # scales the dot products of unit vectors to log probabilities
 
@@ -46,7 +46,7 @@ def split_finely(
     contexts: int, least: int, seeds: list[int]
 ) -> Procedure[tuple[Floats, Floats, Ints]]:
     """Means (R, K, d), sizes (R, K) and iterations (R,) of K-means from random contexts."""
-    count = min(contexts, max(least, int(np.clip(np.sqrt(contexts) / 1.5, 3, MOST_CLUSTERS))))
+    count = min(contexts, max(least, int(np.clip(np.sqrt(contexts), 3, MOST_CLUSTERS))))
     samples = yield from draw_vectors(contexts, count, seeds)
     start = KMeans.at(np.array([sample[:count] for sample in samples]))
     fit = yield from climb(start, max_iterations=ITERATIONS - 1)
