@@ -9,7 +9,7 @@ from wsd_dask.api.settings import encoding_for
 from wsd_dask.arrays import unit_rows
 from wsd_dask.contexts.batches import corpus_batches
 from wsd_dask.contexts.building import build_encoder
-from wsd_dask.contexts.cloze import PASSAGE_WEIGHT, WordVectors
+from wsd_dask.contexts.cloze import MATES, PASSAGE_WEIGHT, WordVectors
 from wsd_dask.contexts.occurrences import Targets
 from wsd_dask.contexts.second_order import select_locally
 from wsd_dask.contexts.svd import leading_axes
@@ -79,9 +79,12 @@ def test_cloze_shortcuts_equal_the_plain_regression(encode):
     encoder, windows, _ = encode("cloze")
     features = WordVectors(encoder.lens, encoder.topical, encoder.positional).features(windows)
     alone = unit_rows(features @ encoder.weights + encoder.bias)
-    mates = (windows.passage[:, None] == windows.passage) & ~np.eye(len(windows), dtype=bool)
+    apart = np.abs(np.subtract.outer(*[np.arange(len(windows))] * 2))
+    mates = (windows.passage[:, None] == windows.passage) & (apart > 0) & (apart <= MATES)
     assert mates.any()
-    expected = unit_rows(alone + PASSAGE_WEIGHT * unit_rows(mates @ alone))
+    expected = unit_rows(
+        alone + PASSAGE_WEIGHT * unit_rows(mates * np.maximum(alone @ alone.T, 0) ** 2 @ alone)
+    )
     np.testing.assert_allclose(encoder.encode(windows, 0).rows(), expected, atol=1e-4)
 
 

@@ -16,7 +16,8 @@ QUANTUM = 127  # unit vectors are kept as multiples of 1/127, so that their tabl
 IDF_POWER = 0.75
 DISTANCE_POWER = -0.3
 POSITIONAL_WEIGHT = 0.85  # of the positional half of the missing word, against the topical half
-PASSAGE_WEIGHT = 0.5  # of the target's other contexts in the passage, against this one
+PASSAGE_WEIGHT = 0.75  # of the target's other contexts in the passage, against this one
+MATES = 10  # how many of those count, on each side
 # Powers of each output dimension's variance. Full whitening (-0.5) would amplify the noise in one
 # context, but it suits the means of many, where the weak dimensions are what tells senses apart.
 WHITENING = -0.25
@@ -92,9 +93,7 @@ class ClozeEncoder(Encoder):
     kind = "cloze"
 
     def encode(self, windows: Windows, target: int) -> Vectors:
-        vectors = self.predict(windows)
-        _add_passage_mates(vectors, windows.passage, PASSAGE_WEIGHT)
-        return Vectors.centre(vectors)
+        return Vectors.centre(_with_passage_mates(self.predict(windows), windows.passage))
 
     def embed(self, tokens: Tokens, occurrences: Occurrences) -> Floats:
         """(n, d) unit vectors, each from its own context alone."""
@@ -163,25 +162,30 @@ def _add_neighbours(vectors: Floats, tables: Floats, rows: Ints) -> None:
 
 
 @kernel
-def _add_passage_mates(vectors: Floats, passage: Ints, weight: float) -> None:
-    """A word tends to keep its sense through a passage, so pull each use towards the others."""
-    total = np.empty(vectors.shape[1], np.float32)
-    start = 0
-    for stop in range(1, len(vectors) + 1):
-        if stop < len(vectors) and passage[stop] == passage[start]:
-            continue
-        if stop - start > 1:
-            total[:] = 0
-            for i in range(start, stop):
-                total += vectors[i]
-            for i in range(start, stop):
-                vector, others, along = vectors[i], np.float32(1e-30), np.float32(0)
-                for d in range(len(total)):
-                    others += (total[d] - vector[d]) ** 2
-                    along += (total[d] - vector[d]) * vector[d]
-                pull = weight / np.sqrt(others)
-                length = np.sqrt(1 + 2 * pull * along + weight**2)
-                own, shared = np.float32((1 - pull) / length), np.float32(pull / length)
-                for d in range(len(total)):
-                    vector[d] = own * vector[d] + shared * total[d]
-        start = stop
+def _with_passage_mates(vectors: Floats, passage: Ints) -> Floats:
+    """A word tends to keep its sense through a passage, so pull each use towards those near it.
+
+    Mates count by their squared cosine, so that two senses in one passage do not blur each other.
+    """
+    pulled, dimensions = np.zeros_like(vectors), vectors.shape[1]
+    for i in range(len(vectors)):
+        own, total = vectors[i], pulled[i]
+        for j in range(i + 1, min(i + 1 + MATES, len(vectors))):
+            if passage[j] != passage[i]:
+                break
+            mate, mates_total, cosine = vectors[j], pulled[j], np.float32(0)
+            for d in range(dimensions):
+                cosine += own[d] * mate[d]
+            weight = max(cosine, np.float32(0)) ** 2
+            for d in range(dimensions):
+                total[d] += weight * mate[d]
+                mates_total[d] += weight * own[d]
+        square, along = np.float32(0), np.float32(0)
+        for d in range(dimensions):
+            square += total[d] * total[d]
+            along += total[d] * own[d]
+        pull = PASSAGE_WEIGHT / np.sqrt(square) if square > 1e-30 else 0.0
+        scale = 1 / np.sqrt(1 + 2 * pull * along + pull * pull * square)
+        for d in range(dimensions):
+            total[d] = np.float32(scale) * own[d] + np.float32(scale * pull) * total[d]
+    return pulled
