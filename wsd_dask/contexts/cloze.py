@@ -22,6 +22,7 @@ MATES = 10  # how many of those count, on each side
 # context, but it suits the means of many, where the weak dimensions are what tells senses apart.
 WHITENING = -0.25
 CONTRAST = -0.3
+FILLER_FREQUENCY, LEAST_FILLERS = 30, 1_000
 
 
 def positional_rows(ids: Ints, lens: Lens, common: int) -> Ints:
@@ -138,7 +139,9 @@ class ClozeEncoder(Encoder):
 
     @cached_property
     def _fillers(self) -> Floats:
-        return unit_rows(self._words.answers() @ self.axes)
+        """The vectors of words that are common enough for theirs to be trusted."""
+        count = max(LEAST_FILLERS, int(np.count_nonzero(self.lens.frequency >= FILLER_FREQUENCY)))
+        return unit_rows(self._words.answers()[:count] @ self.axes)
 
     def _own_vectors(self, words: Ints) -> Floats:
         return unit_rows(

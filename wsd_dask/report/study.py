@@ -91,14 +91,17 @@ def _informants(results: Sequence[Figures], summary: Sequence[Figures]) -> Table
 
 
 def _accuracies(results: Sequence[Figures], summary: Sequence[Figures]) -> Table:
-    halves = max(len(row.recalls) for row in results)
+    is_sweep = any(row.setting for row in summary)
+    halves = 0 if is_sweep else max(len(row.recalls) for row in results)
     rows: list[list[Cell]] = []
     for row in _with_averages(results, summary):
+        label = _label(row.model, row.setting) + _mark(row)
+        if row.pseudoword == results[0].pseudoword:
+            rows.append([label, *[""] * (halves + 3)])
         recalls = [_percent(*pair) for pair in zip(row.recalls, row.recalls_sd, strict=True)]
         rows.append(
             [
-                _label(row.model, row.setting) + _mark(row),
-                row.pseudoword,
+                label if is_sweep else f"\u00a0\u00a0{row.pseudoword}",
                 *recalls,
                 *[""] * (halves - len(recalls)),
                 _percent(row.paper_accuracy, row.paper_accuracy_sd),
@@ -107,7 +110,7 @@ def _accuracies(results: Sequence[Figures], summary: Sequence[Figures]) -> Table
             ]
         )
     senses = [f"S{number + 1}" for number in range(halves)]
-    columns = ["Model", "Pseudoword", *senses, "Accuracy", "Balanced", "Majority"]
+    columns = ["Model", *senses, "Accuracy", "Balanced", "Majority"]
     note = "Percent, mean ± deviation over runs. The largest cluster stands for the commonest word."
     return Table("Table 3. Discrimination results", columns, rows, note + _mark_note(summary))
 
