@@ -143,17 +143,11 @@ class PinyinReader:
 
     def _respect_script(self, original: Ints, plain: Ints, decisions: _Decisions) -> None:
         """隻 is never zhi3, although its simplified form 只 may be."""
-        for at in np.flatnonzero((original != plain) & (original >= 0x3400)).tolist():
-            own, reading = (
-                self._dictionary.of_character.get(chr(original[at])),
-                decisions.readings[at],
-            )
-            if not own or reading in own:
-                continue
-            is_neutral_form = (
-                reading and reading[-1] == "5" and reading[:-1] in [r[:-1] for r in own]
-            )
-            if not is_neutral_form:
+        has_reading = self._dictionary.commonest[original] != NO_READING
+        for at in np.flatnonzero((original != plain) & has_reading).tolist():
+            own = self._dictionary.of_character[chr(original[at])]
+            neutral = [f"{reading[:-1]}5" for reading in own]
+            if decisions.readings[at] not in own + neutral:
                 decisions.revise(at, own[0], DICTIONARY)
 
     def _apply_overrides(self, layers: Layers, decisions: _Decisions) -> None:
