@@ -4,6 +4,7 @@ import os
 import resource
 import signal
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import psutil
 import pyarrow.parquet as pq
@@ -167,7 +168,9 @@ def test_no_process_outlives_the_command(how, corpus, tmp_path):
     )
     environment = {"DASK_DISTRIBUTED__WORKER__PRELOAD": repr([str(preload)]), "TMPDIR": tmp_path}
     arguments = "index", corpus, "-o", tmp_path / "store", "--workers", 2
-    client = start_wsd(*arguments, environment=environment, start_new_session=True)
+    # A shell makes background jobs, such as this test may be, ignore Ctrl-C.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    client = start_wsd(*arguments, environment=environment, start_new_session=True, preexec_fn=heed)
     try:
         until((tmp_path / "sprung").exists)
         children = psutil.Process(client.pid).children(recursive=True)

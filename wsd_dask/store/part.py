@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -20,6 +21,11 @@ from wsd_dask.formats.streams import filesystem_of
 
 CHUNK_BYTES = 8 << 20
 METADATA = "zarr.json"
+
+# Zarr leaves its connections to object storage open until the process ends, which does no harm.
+logging.getLogger("asyncio").addFilter(
+    lambda record: not str(record.msg).startswith(("Unclosed client session", "Unclosed connector"))
+)
 
 
 def fingerprint(*settings: Any) -> str:

@@ -46,8 +46,9 @@ class BatchSurvey:
         for word, month, sense, count in self.periods:
             surveys[word].periods[month, sense] += count
         for word in np.flatnonzero(np.diff(self.line_bounds)).tolist():
-            rows = slice(*self.line_bounds[word : word + 2])
-            surveys[word].lines.append(self.lines[rows])
+            # Copies, because a pickled slice carries its whole table along.
+            rows = np.arange(*self.line_bounds[word : word + 2])
+            surveys[word].lines.append(self.lines.take(rows))
             surveys[word].windows.append(self.windows[rows])
 
 
