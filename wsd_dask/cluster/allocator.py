@@ -4,7 +4,7 @@ import ctypes
 import platform
 from functools import cache
 
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_M_TRIM_THRESHOLD, _M_TOP_PAD, _M_MMAP_THRESHOLD = -1, -2, -3
 
 
 @cache
@@ -16,4 +16,5 @@ def keep_scratch_memory() -> None:
     if platform.libc_ver()[0] == "glibc":
         mallopt = ctypes.CDLL(None).mallopt
         mallopt(_M_MMAP_THRESHOLD, 32 << 20)
+        mallopt(_M_TOP_PAD, 64 << 20)  # or a thread would unmap each heap that empties
         mallopt(_M_TRIM_THRESHOLD, 128 << 20)
