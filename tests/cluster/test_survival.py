@@ -66,6 +66,21 @@ def test_worker_killed_between_rounds_of_em(processes, clean, tmp_path):
     assert tags(found) == clean["tags"]
 
 
+def test_only_worker_replaced_between_rounds_of_em(processes, clean, tmp_path):
+    trapped(processes, 1, tmp_path, "wsd_dask.discrimination.em.expect", 8, deadly=True)
+    place = {"output": tmp_path / "senses", "scheduler": processes.address}
+    with ThreadPoolExecutor(1) as pool:
+        job = pool.submit(wsd_dask.discover, clean["store"], "bank", **place, **EM)
+        processes.workers[0].wait(timeout=120)
+        until(lambda: not processes.client.nthreads())
+        processes.keep(1)
+        try:
+            assert tags(job.result(timeout=120)) == clean["tags"]
+        except TimeoutError:
+            processes.keep(0)  # which ends the job
+            raise
+
+
 def test_worker_killed_while_it_mines(processes, clean, tmp_path):
     inputs = write_labelled(tmp_path / "labelled.jsonl"), clean["store"]
     assert wsd_dask.mine(*inputs, ngram=2, output=tmp_path / "clean.jsonl").mined > 10

@@ -32,6 +32,7 @@ class Cluster:
 
     def __init__(self, client: distributed.Client, timings: dict[str, float]) -> None:
         self.client = client
+        client.register_plugin(_ForgetLostHomes())
         self.timings = timings
         self.team: list[str] | None = None  # the workers to use, if not all
         self._stage, self._group, self._serial = "", uuid.uuid4().hex, count()
@@ -193,6 +194,19 @@ class Cluster:
         """A task's name on the dashboard, which would cut it off at a hyphen."""
         parts = dict.fromkeys([self._stage, function.__name__.strip("_").replace("_", " ")])
         return ": ".join(filter(None, parts)).replace("-", " ")
+
+
+class _ForgetLostHomes(distributed.SchedulerPlugin):
+    """A task that finds no worker at all would wait for its home for ever, even a dead one."""
+
+    name, idempotent = "wsd-forget-lost-homes", True
+
+    def start(self, scheduler: distributed.Scheduler) -> None:  # type: ignore[override]
+        self.tasks = scheduler.tasks
+
+    def transition(self, key: Any, start: str, finish: str, *_: Any, **__: Any) -> None:
+        if finish == "no-worker" and self.tasks[key].loose_restrictions:
+            self.tasks[key].worker_restrictions = None
 
 
 def _machine() -> tuple[str, int]:
