@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from wsd_dask.api.targets import Subject
 from wsd_dask.cluster import Cluster, Future
+from wsd_dask.contexts.encoder import traits_of
 from wsd_dask.discrimination.model import KIND, DiscoveredModel, WordModel
 from wsd_dask.discrimination.profile import Profile
 from wsd_dask.discrimination.summary import Sense
@@ -23,6 +24,7 @@ REPORT, TAGS = "report.html", "tags.parquet"
 # The concordance holds about this many lines: for one word at most, at least, and for all together.
 MOST_LINES, LEAST_LINES, ALL_LINES = 50_000, 100, 200_000
 WORDS_PER_TASK = 25
+MAP_BYTES = 128 << 20  # a word's lines are encoded together for its map, and copied twice
 
 
 @dataclass(frozen=True)
@@ -61,9 +63,11 @@ def tag_and_report(
         store.user_dictionary,
     )
     surveys = [WordSurvey() for _ in words]
+    row_bytes = cluster.gather(cluster.submit(traits_of, fitted.encoder)).row_bytes
+    most = min(MOST_LINES, MAP_BYTES // max(row_bytes, 1))
 
     def tags() -> Iterator[pa.Table]:
-        rates = np.clip(ALL_LINES / len(words), LEAST_LINES, MOST_LINES) / np.array(fitted.counts)
+        rates = np.clip(ALL_LINES / len(words), LEAST_LINES, most) / np.array(fitted.counts)
         for batch in cluster.stream(
             survey_batch, subject.only(words).batches(), tagger, rates, seed
         ):
