@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from wsd_dask.api.info import spelling_hint
-from wsd_dask.arrays import Ints
+from wsd_dask.arrays import Ints, bounds_of
 from wsd_dask.cluster import Cluster
 from wsd_dask.contexts.batches import Batch, corpus_batches, instance_batches
 from wsd_dask.contexts.occurrences import Targets
@@ -51,6 +51,12 @@ class Subject:
         if self.instances:
             uses = Counter(instance.word for instance in self.instances)
             return np.array([uses[word] for word in self.forms])
+        spellings = [form for forms in self.forms.values() for form in forms]
+        if self.store.language != "zh" and all(map(str.isalpha, spellings)):
+            # The vocabulary has the counts of plain words, which saves a pass over the corpus.
+            vocabulary = build_vocabulary(cluster, self.store, Conflation())
+            counts, _ = vocabulary.counts_of(spellings)
+            return np.add.reduceat(counts, bounds_of([*map(len, self.forms.values())])[:-1])
         return np.array([n.sum() for n in count_occurrences(cluster, self.batches(), self.targets)])
 
     def explain_shortage(self, cluster: Cluster, word: str, count: int, needed: int) -> str:

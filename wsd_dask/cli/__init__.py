@@ -1,6 +1,8 @@
 """The ``wsd`` command: each subcommand is built from its options class and calls its verb."""
 
+import atexit
 import dataclasses
+import gc
 import inspect
 import json
 from collections.abc import Iterator, Sequence
@@ -90,6 +92,9 @@ def _types_within(annotation: Any) -> Iterator[Any]:
 def _call(name: str, given: dict[str, Any], as_json: bool) -> None:
     from rich.console import Console
 
+    # Looking for cycles among the objects that imports make takes half a second, twice.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         result = getattr(wsd_dask, name)(**{k: v for k, v in given.items() if v not in (None, ())})
     except BrokenPipeError:

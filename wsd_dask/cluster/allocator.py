@@ -1,6 +1,7 @@
-"""Keeping the C allocator from handing scratch memory back between uses."""
+"""Keeping the allocators from working harder than a task needs."""
 
 import ctypes
+import gc
 import platform
 from functools import cache
 
@@ -13,6 +14,8 @@ def keep_scratch_memory() -> None:
 
     Each temporary of an EM step then costs fresh page faults, which outlast its arithmetic.
     """
+    # Imports and the segmenter make millions of small objects, and no cycles to collect.
+    gc.set_threshold(100_000)
     if platform.libc_ver()[0] == "glibc":
         mallopt = ctypes.CDLL(None).mallopt
         mallopt(_M_MMAP_THRESHOLD, 32 << 20)

@@ -23,6 +23,7 @@ REACH = 2  # tokens on each side that are seen in order, punctuation included
 PASSAGE = 4096
 
 _BLANK = -2
+_FEW_WORDS = 200
 
 
 @dataclass(frozen=True)
@@ -74,14 +75,27 @@ class Lens:
         return int(self.frequency.sum())
 
     def over(self, tokens: Tokens, first_document: int = 0) -> "View":
-        word_ids = positions_in(self.conflation.apply(tokens.words), self.vocabulary)
+        word_ids = self._ids_of(self.conflation.apply(tokens.words))
         is_mark = tokens.form_words == NOT_A_WORD
         marks = _spell_marks(tokens.forms.filter(is_mark))
         form_ids = np.append(word_ids, np.int32(UNKNOWN))[tokens.form_words]
         is_blank = pc.equal(marks, "").to_numpy(zero_copy_only=False)
-        form_ids[is_mark] = np.where(is_blank, _BLANK, positions_in(marks, self.vocabulary))
-        boundary = pc.index(self.vocabulary, BOUNDARY).as_py()
-        return View(tokens, first_document, word_ids, form_ids, boundary, self.width)
+        form_ids[is_mark] = np.where(is_blank, _BLANK, self._ids_of(marks))
+        return View(tokens, first_document, word_ids, form_ids, self._boundary, self.width)
+
+    def _ids_of(self, words: pa.Array) -> Ints:
+        # Arrow hashes the whole vocabulary at each call, which would swamp tagging one sentence.
+        if len(words) > _FEW_WORDS:
+            return positions_in(words, self.vocabulary)
+        return np.array([self._id_of.get(word, UNKNOWN) for word in words.to_pylist()], np.int32)
+
+    @cached_property
+    def _id_of(self) -> dict[str, int]:
+        return {word: number for number, word in enumerate(self.vocabulary.to_pylist())}
+
+    @cached_property
+    def _boundary(self) -> int:
+        return int(pc.index(self.vocabulary, BOUNDARY).as_py())
 
 
 def _spell_marks(forms: pa.Array) -> pa.Array:
