@@ -37,13 +37,14 @@ def run(procedure, blocks):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_each_kmeans_restart_agrees_with_scikit_learn(seed):
+@pytest.mark.parametrize("senses", [2, 3])
+def test_each_kmeans_restart_agrees_with_scikit_learn(seed, senses):
     x = points(seed)
-    starts = x[:12].reshape(4, 3, 6)
+    starts = x[:12].reshape(-1, senses, 6)
     fit = run(climb(KMeans.at(starts)), blocks_of(x))
     labels = classify(fit.mixture, blocks_of(x, 1)[0])
     for restart, start in enumerate(starts):
-        reference = ReferenceKMeans(3, init=start, n_init=1, tol=0).fit(x.astype(float))
+        reference = ReferenceKMeans(senses, init=start, n_init=1, tol=0).fit(x.astype(float))
         np.testing.assert_allclose(
             fit.mixture.means[restart], reference.cluster_centers_, atol=1e-3
         )
@@ -139,6 +140,14 @@ def test_identical_contexts_give_finite_probabilities(model, senses):
     block = Vectors.centre(np.ones((20, 4), np.float32))
     clustering = run(fit_runs(Recipe(model, senses, (0, 1))), [block]).best()
     np.testing.assert_allclose(clustering.probabilities(block).sum(axis=1), 1, atol=1e-5)
+
+
+def test_gaussian_runs_from_the_same_clusters_are_fitted_once():
+    blocks, seeds = blocks_of(points() - 300), tuple(range(8))
+    together = run(fit_runs(Recipe("gaussian", 2, seeds)), blocks)
+    alone = [run(fit_runs(Recipe("gaussian", 2, (seed,))), blocks).objective[0] for seed in seeds]
+    assert together.computed < 1
+    np.testing.assert_allclose(together.objective, alone, rtol=1e-6)
 
 
 def test_rounds_on_a_cluster_give_what_one_process_gives(cluster):

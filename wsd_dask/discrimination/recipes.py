@@ -39,6 +39,7 @@ class Runs:
     clustering: Clustering
     objective: Floats  # (R,)
     iterations: Ints  # (R,)
+    computed: float = 1.0  # the share of the runs that were not copies of another
 
     @classmethod
     def of(cls, fit: Fit) -> "Runs":
@@ -67,8 +68,22 @@ def fit_runs(recipe: Recipe, kmeans: Runs | None = None) -> Procedure[Runs]:
     if recipe.model == "kmeans":
         return kmeans
     assert isinstance(kmeans.clustering.mixture, KMeans)
-    start = yield from seed_gaussian(kmeans.clustering.mixture.means, recipe.covariance)
-    return Runs.of((yield from climb(start)))
+    means, which = _distinct(kmeans.clustering.mixture.means)
+    fit = yield from climb((yield from seed_gaussian(means, recipe.covariance)))
+    every_run = Fit(fit.mixture.restarts(which), fit.objective[which], fit.iterations[which])
+    return replace(Runs.of(every_run), computed=len(means) / len(which))
+
+
+def _distinct(means: Floats) -> tuple[Floats, Ints]:
+    """The different solutions among K-means runs, and which each run reached.
+
+    Most runs end in the same clusters, and from the same start EM would only repeat itself.
+    """
+    order = np.argsort(np.einsum("rkd,rkd->rk", means, means), axis=1)
+    means = np.take_along_axis(means, order[..., None], axis=1)
+    first = [np.isclose(means, run, rtol=1e-6).all(axis=(1, 2)).argmax() for run in means]
+    distinct, which = np.unique(first, return_inverse=True)
+    return means[distinct], which
 
 
 def seed_gaussian(means: Floats, covariance: str) -> Procedure[Gaussian]:

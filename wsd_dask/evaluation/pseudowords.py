@@ -108,7 +108,7 @@ def _fit(recipes: Sequence[Recipe], halves: int) -> Procedure[list[Trial]]:
             start, spent = None, 0.0
         runs, seconds = yield from adapted(fit_runs(recipe, start), block_of)
         (table,) = yield partial(_tabulate, [runs.clustering], halves)
-        trials.append(Trial(runs, spent + seconds, table))
+        trials.append(Trial(runs, spent + seconds / runs.computed, table))
     return trials
 
 
