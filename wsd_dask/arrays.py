@@ -57,12 +57,13 @@ class _Kernel:
 
             # Reordering sums lets them use vector instructions. Infinities keep their meaning.
             fastmath: Any = {"reassoc", "contract"}
-            self.compiled = numba.njit(
+            compiled: Any = numba.njit(
                 self.function, nogil=True, error_model="numpy", fastmath=fastmath
             )
             # With no writable folder for the cache, each process compiles for itself.
             with suppress(RuntimeError):
-                self.compiled.enable_caching()
+                compiled.enable_caching()
+            self.compiled = compiled
         return self.compiled(*arguments)
 
 

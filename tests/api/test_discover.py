@@ -1,3 +1,4 @@
+import random
 import shutil
 
 import pyarrow.parquet as pq
@@ -137,12 +138,16 @@ def test_a_corpus_of_one_line(cluster, tmp_path, model):
     assert found.words["bank"].occurrences == 2
 
 
-def test_chinese(cluster, tmp_path):
-    uses = {"a": "他背着背包走上山路，行李很重。", "b": "学生每天背课文，老师检查背诵。"}
-    documents = [
-        {"id": f"{k}-{n}", "text": f"{text}{n}"} for n in range(40) for k, text in uses.items()
-    ]
+def test_a_character_inside_chinese_words(cluster, tmp_path):
+    topics = {
+        "背包": ["行李", "山路", "旅行", "帐篷", "地图", "徒步", "火车", "森林"],
+        "背诵": ["学生", "课文", "老师", "考试", "诗歌", "教室", "单词", "作业"],
+    }
+    chance, documents = random.Random(0), []
+    for number, host in enumerate([*topics] * 60):
+        words = chance.sample([host, *chance.choices(topics[host], k=30)], 31)
+        documents.append({"id": f"{host}-{number}", "text": "，".join(words)})
     source = write_jsonl(tmp_path / "zh.jsonl", documents)
     found = wsd_dask.discover(source, "背", output=tmp_path / "o", language="zh", senses=2)
-    assert found.words["背"].occurrences == 160
+    assert found.words["背"].occurrences == 120
     assert agreement(tags_of(found)) == 1

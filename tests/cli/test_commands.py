@@ -14,6 +14,8 @@ def folder(cluster, tmp_path_factory):
     (folder / "empty.txt").write_text("... !")
     (folder / "broken.jsonl").write_text('{"text": "fine"}\n{"text": oops}\n')
     (folder / "chinese.txt").write_text("今天天气很好。我们去公园散步。", "utf-8")
+    use = {"id": "1", "word": "bank", "text": "a bank", "start": 2, "end": 6, "sense": "money"}
+    write_jsonl(folder / "uses.jsonl", [use])
     (folder / "mine").mkdir()
     (folder / "mine" / "thesis.tex").write_text("precious")
     return folder
@@ -34,6 +36,8 @@ def folder(cluster, tmp_path_factory):
         ("discover store -o out", "Name the words"),
         ("discover store unicorn -o out", "does not occur"),
         ("discover store bank --senses 100 -o out", "too few for 100 senses"),
+        ("pseudowords in.jsonl in.jsonl in.jsonl --pairs empty.txt -o out", "extra argument"),
+        ("mine uses.jsonl uses.jsonl in.jsonl -o out.jsonl", "stands among the corpus"),
         ("tag mine in.jsonl -o out.jsonl", "holds no model"),
         ("tag mine in.jsonl -o in.jsonl", "is the input"),
     ],
@@ -55,6 +59,14 @@ def test_a_failed_word_does_not_stop_the_others(folder, tmp_path):
     assert done.returncode == 3
     assert "No senses for 'unicorn'" in done.stderr
     assert "bank.1" in done.stdout
+
+
+def test_files_from_a_shell_pattern_are_all_corpus(wsd, tmp_path):
+    for name in "ab":
+        (tmp_path / f"{name}.txt").write_text(f"The bank lent money to {name}.")
+    files = tmp_path / "a.txt", tmp_path / "b.txt"
+    result = wsd("discover", *files, "bank", "-o", tmp_path / "out", "--model", "nb-local")
+    assert result["words"]["bank"]["occurrences"] == 2
 
 
 def test_help_lists_every_command_without_the_numerical_stack():

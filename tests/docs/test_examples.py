@@ -14,10 +14,9 @@ ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
-def examples(page, language):
-    return "".join(
-        re.findall(rf"^```(?:{language})\n(.*?)^```", page.read_text("utf-8"), re.S | re.M)
-    )
+def examples(page, *languages):
+    blocks = re.findall(r"^```(\w*)\n(.*?)^```", page.read_text("utf-8"), re.S | re.M)
+    return "".join(code for language, code in blocks if language in languages)
 
 
 @pytest.mark.parametrize(
@@ -39,7 +38,7 @@ def test_the_examples_run(tmp_path, page, language, runner):
 
 
 def test_every_other_command_in_the_manual_has_real_options():
-    scripts = "".join(examples(page, "sh|bash|console|") for page in PAGES).replace("\\\n", " ")
+    scripts = "".join(examples(page, "sh", "bash", "") for page in PAGES).replace("\\\n", " ")
     lines = re.findall(r"^wsd ([a-z][^|<>\n]*)", scripts, re.M)
     assert len(lines) > 20
     for line in lines:

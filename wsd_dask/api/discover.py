@@ -10,7 +10,13 @@ from rich.console import RenderableType
 from wsd_dask.api.corpus import existing_store, is_small, open_corpus
 from wsd_dask.api.sense_report import REPORT, TAGS, Fitted, WordSenses, tag_and_report
 from wsd_dask.api.settings import Values, check_relevant, encoding_for, recipe_for, single_values
-from wsd_dask.api.targets import Subject, named_targets, of_instances, with_commonest
+from wsd_dask.api.targets import (
+    Subject,
+    named_targets,
+    of_instances,
+    with_commonest,
+    with_files_as_corpus,
+)
 from wsd_dask.api.verb import Result, verb
 from wsd_dask.cluster import Cluster, connect
 from wsd_dask.console import announce
@@ -54,6 +60,7 @@ class Discovery(Result):
 
 @verb(DiscoverOptions)
 def discover(options: DiscoverOptions) -> Discovery:
+    options = with_files_as_corpus(options)
     values, forms = single_values(options), named_targets(options)
     model = values.get("model", "cloze")
     check_relevant(values, [model])

@@ -85,6 +85,8 @@ def info(options: InfoOptions) -> StoreInfo:
     if options.word is None:
         return described
     word = normalize(options.word.strip())
+    if len(word.split()) != 1:
+        raise WsdError("`wsd info` takes one word. For a phrase, run `wsd discover`.")
     vocabulary = Vocabulary.of(store, Conflation())
     (frequency,), (documents,) = vocabulary.counts_of([word])
     if not frequency:

@@ -14,12 +14,13 @@ from wsd_dask.api.labelled import figures_table, names_of, percent, read_exclude
 from wsd_dask.api.verb import Result, verb
 from wsd_dask.cluster import connect
 from wsd_dask.errors import WsdError
-from wsd_dask.formats.labelled import check_instance_path, write_instances
+from wsd_dask.formats.labelled import check_instance_path, is_instance_file, write_instances
 from wsd_dask.formats.output import local_path
 from wsd_dask.formats.tables import write_csv
 from wsd_dask.identification.inventory import language_of
 from wsd_dask.identification.mining import OUTCOMES, Mined, Miner
 from wsd_dask.identification.patterns import AMBIGUOUS, shape_name
+from wsd_dask.options.declare import listed
 from wsd_dask.options.mine import MineOptions
 from wsd_dask.report.terminal import facts
 
@@ -84,6 +85,16 @@ def _distribution(counts: dict[str, int]) -> str:
 def mine(options: MineOptions) -> Mining:
     check_instance_path(options.output)
     _check_outputs(options)
+    corpus = listed(options.corpus)
+    if (
+        corpus[1:]
+        and not options.format
+        and is_instance_file(corpus[:1], encoding=options.encoding)
+    ):
+        raise WsdError(
+            f"{corpus[0]} is labelled, but stands among the corpus. Give LABELLED as one file, a "
+            "folder or a quoted glob. If it is corpus, name its --format."
+        )
     labelled, excluded = read_labelled(options.labelled, options.encoding), read_excluded(options)
     options = replace(options, language=options.language or language_of(labelled))
     folder = local_path(options.output).parent

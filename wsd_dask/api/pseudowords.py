@@ -23,10 +23,8 @@ from wsd_dask.api.settings import (
 from wsd_dask.api.verb import Result, verb
 from wsd_dask.cluster import Cluster, connect
 from wsd_dask.console import announce
-from wsd_dask.contexts.batches import corpus_batches
 from wsd_dask.contexts.building import Encoding
 from wsd_dask.contexts.occurrences import Targets
-from wsd_dask.contexts.sampling import count_occurrences
 from wsd_dask.errors import WsdError
 from wsd_dask.evaluation.pseudowords import HALVES, Pseudoword, disjoint_sets, run_trials
 from wsd_dask.evaluation.study import Figures, average, figures_of
@@ -34,6 +32,7 @@ from wsd_dask.formats.lists import read_pairs
 from wsd_dask.formats.output import output_file, output_folder
 from wsd_dask.formats.tables import write_csv
 from wsd_dask.indexing.duplicates import count_shared
+from wsd_dask.indexing.vocabulary import count_frequencies
 from wsd_dask.options.pseudowords import PseudowordsOptions
 from wsd_dask.report.page import write_page
 from wsd_dask.report.plots import Plot
@@ -137,11 +136,9 @@ def _count(
     for (half,), pattern in zip(halves.forms, halves.patterns, strict=True):
         if pattern != [half]:
             raise WsdError(f"'{half}' is not one word, so it cannot be half of a pseudoword.")
-    targets = Targets(groups, train.language, whole_words=True)
-    counts = (
-        count_occurrences(cluster, corpus_batches(s.segments), targets) for s in (train, test)
-    )
-    return [Pseudoword(g, a.tolist(), b.tolist()) for g, a, b in zip(groups, *counts, strict=True)]
+    words = sorted({half for group in groups for half in group})
+    counts = [count_frequencies(cluster, store, words) for store in (train, test)]
+    return [Pseudoword(group, *([each[w] for w in group] for each in counts)) for group in groups]
 
 
 def _shortage(each: Pseudoword) -> str | None:

@@ -1,13 +1,15 @@
 """What `wsd discover` is asked about: which words, and where their occurrences are."""
 
+import os
 from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 import numpy as np
 import pyarrow.compute as pc
 
 from wsd_dask.api.info import spelling_hint
-from wsd_dask.arrays import Ints, bounds_of
+from wsd_dask.arrays import Ints
 from wsd_dask.cluster import Cluster
 from wsd_dask.contexts.batches import Batch, corpus_batches, instance_batches
 from wsd_dask.contexts.occurrences import Targets
@@ -15,7 +17,7 @@ from wsd_dask.contexts.sampling import count_occurrences
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.lists import read_targets
 from wsd_dask.formats.records import Instance
-from wsd_dask.indexing.vocabulary import build_vocabulary
+from wsd_dask.indexing.vocabulary import build_vocabulary, count_frequencies
 from wsd_dask.language.conflation import Conflation
 from wsd_dask.language.spelling import normalize
 from wsd_dask.options.declare import listed
@@ -53,11 +55,10 @@ class Subject:
             return np.array([uses[word] for word in self.forms])
         spellings = [form for forms in self.forms.values() for form in forms]
         if self.store.language != "zh" and all(map(str.isalpha, spellings)):
-            # The vocabulary has the counts of plain words, which saves a pass over the corpus.
-            vocabulary = build_vocabulary(cluster, self.store, Conflation())
-            counts, _ = vocabulary.counts_of(spellings)
-            return np.add.reduceat(counts, bounds_of([*map(len, self.forms.values())])[:-1])
-        return np.array([n.sum() for n in count_occurrences(cluster, self.batches(), self.targets)])
+            # Plain words are counted already, which saves a pass over the corpus.
+            uses = Counter(count_frequencies(cluster, self.store, spellings))
+            return np.array([sum(uses[form] for form in forms) for forms in self.forms.values()])
+        return count_occurrences(cluster, self.batches(), self.targets)
 
     def explain_shortage(self, cluster: Cluster, word: str, count: int, needed: int) -> str:
         if count:
@@ -66,6 +67,13 @@ class Subject:
             return "no instance has this word. Check the spelling."
         vocabulary = build_vocabulary(cluster, self.store, Conflation())
         return f"it does not occur in the corpus. {spelling_hint(word, vocabulary)}"
+
+
+def with_files_as_corpus(options: DiscoverOptions) -> DiscoverOptions:
+    """In ``wsd discover *.txt bank``, the shell puts all but the first file among the words."""
+    words = listed(options.words)
+    files = list(takewhile(lambda word: not word.isalnum() and os.path.exists(word), words))
+    return replace(options, corpus=[*listed(options.corpus), *files], words=words[len(files) :])
 
 
 def named_targets(options: DiscoverOptions) -> Forms:

@@ -6,6 +6,7 @@ import gc
 import inspect
 import json
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
 import click
@@ -44,9 +45,11 @@ def _command(name: str) -> click.Command:
         if not field.kw_only
     ]
     parameters = [_parameter(field, details[field.name]) for field in fields]
-    # Only one argument can take several values. Any other list is given as a folder or a glob.
-    for parameter in [each for each in parameters if each.nargs == -1][:-1]:
-        parameter.nargs = 1
+    # Nothing would show where one list of paths ends, so beside another it is a folder or a glob.
+    lists = [each for each in parameters if each.nargs == -1]
+    for parameter in lists if len(lists) > 1 else []:
+        if Path in _types_within(details[parameter.name].annotation):
+            parameter.nargs = 1
     as_json = click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON object.")
     return click.Command(
         name,

@@ -12,7 +12,7 @@ from wsd_dask.arrays import Floats, Ints
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-CHUNK_CELLS = 1 << 19  # a chunk stays in the cache between the products that use it
+CHUNK_CELLS = 1 << 20  # a chunk stays in the cache between the products that use it
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from operator import getitem
 
 import numpy as np
 
-from wsd_dask.arrays import Floats, Ints, bounds_of, groups_of
+from wsd_dask.arrays import Floats, Ints, groups_of
 from wsd_dask.cluster import Cluster, Future
 from wsd_dask.contexts.batches import Batch
 from wsd_dask.contexts.encoder import Encoder, traits_of
@@ -38,11 +38,9 @@ class Sample:
         return holders
 
 
-def count_occurrences(cluster: Cluster, batches: Sequence[Batch], targets: Targets) -> list[Ints]:
-    """For each target, how often each of its forms occurs."""
+def count_occurrences(cluster: Cluster, batches: Sequence[Batch], targets: Targets) -> Ints:
     with cluster.stage("find occurrences"):
-        counts = cluster.gather(cluster.reduce(sum, cluster.map(_count, batches, targets)))
-    return np.split(counts, _first_forms(targets)[1:-1])
+        return cluster.gather(cluster.reduce(sum, cluster.map(_count, batches, targets)))
 
 
 def draw_windows(
@@ -61,6 +59,7 @@ def draw_windows(
         cluster.gather(cluster.submit(traits_of, encoder)).row_bytes, 256
     )
     blocks = -(-sizes // block_rows)
+    blocks += (blocks > 1) & (blocks % 2 == 1)  # workers mostly come in even numbers
     pack_rows = min(block_rows, sizes.sum() // (PACKS_PER_WORKER * cluster.workers))
     route = _Route(
         sizes / np.maximum(counts, 1), blocks, _first_packs(sizes, blocks, pack_rows), seed
@@ -96,14 +95,8 @@ def _first_packs(sizes: Ints, blocks: Ints, pack_rows: int) -> Ints:
     return first
 
 
-def _first_forms(targets: Targets) -> Ints:
-    return bounds_of([len(forms) for forms in targets.forms])
-
-
 def _count(batch: Batch, targets: Targets) -> Ints:
-    _, found = batch.search(targets)
-    first = _first_forms(targets)
-    return np.bincount(first[found.target] + found.form, minlength=first[-1])
+    return np.bincount(batch.search(targets)[1].target, minlength=len(targets.forms))
 
 
 def _cut(batch: Batch, targets: Targets, encoder: Encoder, route: _Route, packs: int) -> list[Pack]:

@@ -66,7 +66,9 @@ class NaiveBayes(Mixture):
     def log_prior(self) -> Floats:
         return self.smoothing * self.log_likelihoods.sum(axis=(1, 2))
 
-    def _places(self, block: Bags) -> tuple[Any, Ints]:
+    def _places(self, block: Bags) -> tuple[Any, Any]:
         """Which of the block's columns are informants, and which informants they are."""
+        if np.array_equal(block.informants, self.informants):
+            return slice(None), slice(None)
         known = np.isin(block.informants, self.informants, kind="table")
         return known, np.flatnonzero(np.isin(self.informants, block.informants, kind="table"))

@@ -48,12 +48,7 @@ class Vocabulary:
 
     def counts_of(self, words: list[str]) -> tuple[Ints, Ints]:
         """Frequencies and document frequencies, which are zero for unknown words."""
-        table = self.table()
-        wanted = pa.array(words, pa.large_string())
-        table = table.filter(pc.is_in(table["word"], wanted))
-        rows = positions_in(wanted, table["word"].combine_chunks())
-        frequency, document_frequency = (np.append(column, 0)[rows] for column in table.columns[1:])
-        return frequency, document_frequency
+        return _counts_of(self.table(), words)
 
     def idf(self, document_frequency: Ints) -> Floats:
         return np.log(self.documents / np.asarray(document_frequency))
@@ -68,6 +63,27 @@ def build_vocabulary(cluster: "Cluster", store: Store, conflation: Conflation) -
             )
             cluster.gather(cluster.submit(_write_vocabulary, total, vocabulary.part, store.words))
     return vocabulary
+
+
+def count_frequencies(cluster: "Cluster", store: Store, words: list[str]) -> dict[str, int]:
+    """Of a few words, from the segments' own counts, with no vocabulary built."""
+    with cluster.stage("count targets"):
+        total = cluster.gather(
+            cluster.reduce(sum, cluster.map(_frequencies, store.segments, words))
+        )
+    return dict(zip(words, total.tolist(), strict=True))
+
+
+def _frequencies(segment: Segment, words: list[str]) -> Ints:
+    return _counts_of(segment.word_counts(), words)[0]
+
+
+def _counts_of(table: pa.Table, words: list[str]) -> tuple[Ints, Ints]:
+    wanted = pa.array(words, pa.large_string())
+    table = table.filter(pc.is_in(table["word"], wanted))
+    rows = positions_in(wanted, table["word"].combine_chunks())
+    frequency, document_frequency = (np.append(column, 0)[rows] for column in table.columns[1:])
+    return frequency, document_frequency
 
 
 def _count_words(segment: Segment, conflation: Conflation) -> pa.Table:
