@@ -62,14 +62,5 @@ class KMeans(Mixture):
 
 def weighted_sums(features: Floats, responsibilities: Floats) -> Floats:
     """(R, K, d) from (n, d) and (R, K, n), as one matrix product."""
-    restarts, components, contexts = responsibilities.shape
-    if components != 2:
-        sums = responsibilities.reshape(-1, contexts) @ features
-        return sums.reshape(restarts, components, -1)
-    # Of two components, the larger is the whole less the smaller, which halves the work.
-    runs, smaller = np.arange(restarts), responsibilities.sum(axis=2).argmin(axis=1)
-    weights = np.ones((restarts + 1, contexts), features.dtype)
-    weights[:-1] = responsibilities[runs, smaller]
-    products, sums = weights @ features, np.empty((restarts, 2, features.shape[1]), features.dtype)
-    sums[runs, smaller], sums[runs, 1 - smaller] = products[:-1], products[-1] - products[:-1]
-    return sums
+    sums = responsibilities.reshape(-1, len(features)) @ features
+    return sums.reshape(*responsibilities.shape[:2], -1)
