@@ -88,6 +88,8 @@ def unit_rows(matrix: Floats) -> Floats:
 
 def strings_to_bytes(strings: pa.Array) -> tuple[Ints, Ints]:
     """The UTF-8 bytes of Arrow strings and the 64-bit offsets into them, without a copy."""
+    if not len(strings):
+        return np.zeros(0, np.uint8), np.zeros(1, np.int64)
     strings = strings.cast(pa.large_string())
     _, offsets, data = strings.buffers()
     edges = np.frombuffer(offsets, np.int64)[strings.offset : strings.offset + len(strings) + 1]

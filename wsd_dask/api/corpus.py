@@ -22,9 +22,9 @@ from wsd_dask.store import Part, Segment, Store, is_store
 from wsd_dask.store.manifest import numbered, root_of, writing
 from wsd_dask.store.part import METADATA
 
-# About a second's work, which is what starting worker processes costs.
-SMALL_WORDS = 5_000_000
-SMALL_BYTES = {"en": 30_000_000, "zh": 6_000_000}
+# About one block, which a second process could not help with.
+SMALL_WORDS = 10_000_000
+SMALL_BYTES = {"en": 60_000_000, "zh": 8_000_000}
 
 
 def source_list(sources: Many[Location]) -> list[str]:

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wsd_dask.arrays import Ints
+from wsd_dask.arrays import strings_to_bytes
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.labelled import is_instance_file, read_instances, typed
 from wsd_dask.formats.labelled.files import File, find_files
@@ -65,7 +65,7 @@ def write_tags(path: str | Path, batches: Iterable[pa.Table], *, keep_earlier: b
                         parts = _key_parts(batch)
                     else:
                         parts = _csv_parts(batch, separator)
-                    output.write(_bytes_of(_join(*parts))[0])
+                    output.write(strings_to_bytes(_join(*parts))[0].data)
                 rows += len(table)
         return rows
 
@@ -155,12 +155,12 @@ def _rewrite(
     strings: pa.Array, holding: bytes, rewrite: Callable[[pa.Array], pa.Array], leading: bytes = b""
 ) -> pa.Array:
     """Rewrite the strings that hold, or start with, one of these bytes. Mostly few do."""
-    buffer, edges = _bytes_of(strings)
+    buffer, edges = strings_to_bytes(strings)
     if not buffer.size:
         return strings
     flags = bytes(byte in holding for byte in range(256))
-    places = np.flatnonzero(np.frombuffer(buffer.to_pybytes().translate(flags), np.bool_))
-    first_bytes = np.frombuffer(buffer, np.uint8).take(edges[:-1], mode="clip")
+    places = np.flatnonzero(np.frombuffer(buffer.tobytes().translate(flags), np.bool_))
+    first_bytes = buffer.take(edges[:-1], mode="clip")
     found = np.array([byte in leading for byte in range(256)])[first_bytes] & (np.diff(edges) > 0)
     found[np.searchsorted(edges, places, side="right") - 1] = True
     if not found.any():
@@ -172,15 +172,6 @@ def _rewrite(
 def _join(*parts: Part) -> pa.Array:
     text = [pa.scalar(p, pa.large_string()) if isinstance(p, str) else p for p in (*parts, "")]
     return pc.binary_join_element_wise(*text)
-
-
-def _bytes_of(strings: pa.Array) -> tuple[pa.Buffer, Ints]:
-    """The strings end to end, without a copy, and their edges."""
-    if not len(strings):
-        return pa.py_buffer(b""), np.zeros(1, np.int64)
-    _, offsets, data = strings.buffers()
-    edges = np.frombuffer(offsets, np.int64)[strings.offset : strings.offset + len(strings) + 1]
-    return data[edges[0] : edges[-1]], edges - edges[0]
 
 
 def read_tags(sources: Sequence[str | Path], *, encoding: str | None = None) -> list[Label]:
