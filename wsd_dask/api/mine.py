@@ -3,7 +3,6 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,7 @@ from wsd_dask.api.verb import Result, verb
 from wsd_dask.cluster import connect
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.labelled import check_instance_path, is_instance_file, write_instances
-from wsd_dask.formats.output import local_path
+from wsd_dask.formats.output import local_path, scratch_beside
 from wsd_dask.formats.tables import write_csv
 from wsd_dask.identification.inventory import language_of
 from wsd_dask.identification.mining import OUTCOMES, Mined, Miner
@@ -97,16 +96,11 @@ def mine(options: MineOptions) -> Mining:
         )
     labelled, excluded = read_labelled(options.labelled, options.encoding), read_excluded(options)
     options = replace(options, language=options.language or language_of(labelled))
-    folder = local_path(options.output).parent
-    folder.mkdir(parents=True, exist_ok=True)
     with (
-        # Beside the output, where workers on other machines are likeliest to reach it.
-        TemporaryDirectory(prefix=".wsd-mine-", dir=folder) as scratch,
+        scratch_beside(options.output, "mine") as scratch,
         connect(options, small=is_small(options.corpus, options.language)) as cluster,
     ):
-        miner = Miner(
-            open_corpus(cluster, options.corpus, options, Path(scratch)), labelled, excluded
-        )
+        miner = Miner(open_corpus(cluster, options.corpus, options, scratch), labelled, excluded)
         (mined,) = miner.mine(cluster, [miner.quota(options.ngram, options.ratio)], options.seed)
     write_instances(options.output, mined.instances)
     patterns = _patterns(miner, mined)

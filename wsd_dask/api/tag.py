@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -17,7 +16,7 @@ from wsd_dask.console import announce
 from wsd_dask.contexts.batches import Batch, corpus_batches, instance_batches
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.labelled import is_instance_file, read_instances
-from wsd_dask.formats.output import local_path
+from wsd_dask.formats.output import local_path, scratch_beside
 from wsd_dask.formats.tags import check_tag_path, write_tags
 from wsd_dask.language.spelling import normalize
 from wsd_dask.options.index import SourceOptions
@@ -61,15 +60,13 @@ def tag(options: TagOptions) -> Tagging:
         with connect(options, small=len(batches) <= 2) as cluster:
             return _tag(cluster, batches, model, options, unknown)
 
-    output.parent.mkdir(parents=True, exist_ok=True)
     reading = SourceOptions(**{f.name: getattr(options, f.name) for f in fields(ReadingOptions)})
     with (
-        # Beside the output, where workers on other machines are likeliest to reach it.
-        TemporaryDirectory(prefix=".wsd-tag-", dir=output.parent) as scratch,
+        scratch_beside(output, "tag") as scratch,
         connect(options, small=is_small(sources, model.language)) as cluster,
     ):
         like = model.language, model.user_dictionary
-        store = open_corpus(cluster, sources, reading, Path(scratch), like=like)
+        store = open_corpus(cluster, sources, reading, scratch, like=like)
         return _tag(cluster, corpus_batches(store.segments), model, options, {})
 
 

@@ -8,9 +8,7 @@ import numpy as np
 from wsd_dask.arrays import Floats, Ints, kernel, unit_rows
 from wsd_dask.contexts.blocks import Vectors
 from wsd_dask.contexts.encoder import Encoder, sum_vectors
-from wsd_dask.contexts.occurrences import Occurrences
 from wsd_dask.contexts.windows import REACH, Lens, Windows
-from wsd_dask.language.tokens import Tokens
 
 QUANTUM = 127  # unit vectors are kept as multiples of 1/127, so that their table fits the cache
 IDF_POWER = 0.75
@@ -95,10 +93,6 @@ class ClozeEncoder(Encoder):
 
     def encode(self, windows: Windows, target: int) -> Vectors:
         return Vectors.centre(_with_passage_mates(self.predict(windows), windows.passage))
-
-    def embed(self, tokens: Tokens, occurrences: Occurrences) -> Floats:
-        """(n, d) unit vectors, each from its own context alone."""
-        return self.predict(self.lens.over(tokens).cut(occurrences))
 
     def predict(self, windows: Windows) -> Floats:
         topic = self._words.topic(windows)

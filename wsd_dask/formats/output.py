@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import locket
 
@@ -80,6 +81,15 @@ def output_file(location: str | Path, *, keep_earlier: bool = True) -> Iterator[
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def scratch_beside(location: str | Path, command: str) -> Iterator[Path]:
+    """A temporary folder by an output, where other machines are likeliest to reach it."""
+    folder = local_path(location).parent
+    folder.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=f".wsd-{command}-", dir=folder) as scratch:
+        yield Path(scratch)
 
 
 def back_up(path: Path) -> None:
