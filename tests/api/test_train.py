@@ -40,7 +40,7 @@ def test_the_saved_model_tags_as_it_scored(tmp_path, model):
 def run_job(name, output):
     settings = {"labelled": LABELLED, "test": TEST, "corpus": CORPUS, "output": output}
     job = Path(__file__).parents[2] / "jobs" / name
-    return wsd_dask.run(job, set=[f"{name}={value}" for name, value in settings.items()])
+    return wsd_dask.run(job, set=settings)
 
 
 def test_the_job_from_mining_to_scores(tmp_path):

@@ -6,17 +6,22 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import adjusted_rand_score, v_measure_score
 
-from wsd_dask.evaluation.metrics import ari, best_mapping, contingency, paired_f, v_measure
+from wsd_dask.evaluation.metrics import Overlap, best_mapping, contingency
 
 labellings = st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=1, max_size=25).map(
     lambda pairs: np.array(pairs).T
 )
 
 
+def overlap(table):
+    return Overlap(table.ravel(), table.sum(axis=1), table.sum(axis=0))
+
+
 @given(labellings)
 def test_ari_and_v_measure_equal_scikit_learns(labels):
-    assert ari(contingency(*labels)) == pytest.approx(adjusted_rand_score(*labels))
-    assert v_measure(contingency(*labels)) == pytest.approx(v_measure_score(*labels), abs=1e-9)
+    assert overlap(contingency(*labels)).ari() == pytest.approx(adjusted_rand_score(*labels))
+    expected = v_measure_score(*labels)
+    assert overlap(contingency(*labels)).v_measure() == pytest.approx(expected, abs=1e-9)
 
 
 @given(labellings)
@@ -26,7 +31,7 @@ def test_paired_f_equals_a_count_of_pairs(labels):
         for side in labels
     )
     expected = 2 * len(gold & found) / (len(gold) + len(found)) if gold or found else 1
-    assert paired_f(contingency(*labels)) == pytest.approx(expected)
+    assert overlap(contingency(*labels)).paired_f() == pytest.approx(expected)
 
 
 @given(labellings)
@@ -43,4 +48,4 @@ def test_surplus_clusters_take_their_commonest_sense():
 
 
 def test_huge_counts_do_not_wrap():
-    assert ari(np.array([[3, 1], [1, 3]]) * 10**10) == pytest.approx(0.25)
+    assert overlap(np.array([[3, 1], [1, 3]]) * 10**10).ari() == pytest.approx(0.25)

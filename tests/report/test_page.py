@@ -2,8 +2,9 @@ import lxml.html
 import numpy as np
 from rich.console import Console
 
-from wsd_dask.report.page import Table, write_page
+from wsd_dask.report.page import write_page
 from wsd_dask.report.plots import bar_chart
+from wsd_dask.report.tables import Table
 
 TABLE = Table(
     "[bold]Scores",

@@ -16,7 +16,7 @@ from wsd_dask.indexing.segments import BLOCK_BYTES, build_segments
 from wsd_dask.indexing.vocabulary import build_vocabulary
 from wsd_dask.language import get_language
 from wsd_dask.language.conflation import Conflation
-from wsd_dask.options.declare import Location, Many, listed
+from wsd_dask.options.declare import Location, Many, names_of
 from wsd_dask.options.index import SourceOptions
 from wsd_dask.store import Part, Segment, Store, is_store
 from wsd_dask.store.manifest import numbered, root_of, writing
@@ -28,7 +28,7 @@ SMALL_BYTES = {"en": 60_000_000, "zh": 8_000_000}
 
 
 def source_list(sources: Many[Location]) -> list[str]:
-    if not (names := [str(source) for source in listed(sources)]):
+    if not (names := names_of(sources)):
         raise WsdError("No corpus was named. Give files, folders or a store.")
     return names
 

@@ -22,7 +22,7 @@ def demo(options: DemoOptions) -> Result:
         if options.language == "zh":
             from wsd_dask.api.demo_mandarin import mandarin_demo
 
-            return mandarin_demo(folder, options)
+            return mandarin_demo(folder)
         speeches, store = folder / "speeches.jsonl", folder / "state-of-the-union"
         if not speeches.exists():
             write_speeches(speeches)

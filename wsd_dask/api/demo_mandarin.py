@@ -13,7 +13,6 @@ from wsd_dask.api.pinyin import format_sentence, pinyin
 from wsd_dask.api.train import Training, train
 from wsd_dask.api.verb import Result
 from wsd_dask.formats.output import output_file
-from wsd_dask.options.demo import DemoOptions
 from wsd_dask.tagging.sentences import Sentence
 
 SENTENCES = "他背着书包去银行，还要把书还给校长。", "這條路很長，路邊長滿了野草。"
@@ -32,7 +31,7 @@ class MandarinDemo(Result):
         return Group(Text(note), self.mining, "", self.training, "", *read, Text(again))
 
 
-def mandarin_demo(folder: Path, options: DemoOptions) -> MandarinDemo:
+def mandarin_demo(folder: Path) -> MandarinDemo:
     labelled, test, corpus = (
         _copy(name, folder) for name in ("labelled.csv", "test.csv", "corpus.txt")
     )

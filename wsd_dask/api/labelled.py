@@ -1,24 +1,15 @@
-"""What `mine` and `train` share: their labelled input, and tables of results."""
+"""The labelled input of `mine` and `train`."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-
-from rich import box
-from rich.table import Table
-from rich.text import Text
 
 from wsd_dask.console import announce
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.labelled import read_instances
 from wsd_dask.formats.records import Instance
-from wsd_dask.options.declare import Location, Many, listed
+from wsd_dask.options.declare import Location, Many, names_of
 from wsd_dask.options.mine import MiningOptions
 
 MAX_SENSES = 200
-
-
-def names_of(sources: Many[Location]) -> list[str]:
-    return [str(source) for source in listed(sources)]
 
 
 def read_labelled(sources: Many[Location], encoding: str | None) -> list[Instance]:
@@ -45,17 +36,3 @@ def read_labelled(sources: Many[Location], encoding: str | None) -> list[Instanc
 def read_excluded(options: MiningOptions) -> list[Instance]:
     sources = names_of(options.exclude)
     return read_instances(sources, encoding=options.encoding) if sources else []
-
-
-def figures_table(title: str, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
-    table = Table(title=Text(title), title_justify="left", box=box.SIMPLE_HEAD, pad_edge=False)
-    table.min_width = len(title)
-    for number, column in enumerate(columns):
-        table.add_column(Text(column), justify="right" if number else "left", overflow="fold")
-    for row in rows:
-        table.add_row(*map(Text, row))
-    return table
-
-
-def percent(fraction: float | None) -> str:
-    return "-" if fraction is None else f"{100 * fraction:.2f}"

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from rich.console import Group, RenderableType
+from rich.console import RenderableType
 
 from wsd_dask.api.corpus import is_small, open_corpus
-from wsd_dask.api.labelled import figures_table, names_of, percent, read_excluded, read_labelled
+from wsd_dask.api.labelled import read_excluded, read_labelled
 from wsd_dask.api.verb import Result, verb
 from wsd_dask.cluster import connect
 from wsd_dask.errors import WsdError
@@ -19,9 +19,10 @@ from wsd_dask.formats.tables import write_csv
 from wsd_dask.identification.inventory import language_of
 from wsd_dask.identification.mining import OUTCOMES, Mined, Miner
 from wsd_dask.identification.patterns import AMBIGUOUS, shape_name
-from wsd_dask.options.declare import listed
+from wsd_dask.options.declare import listed, names_of
 from wsd_dask.options.mine import MineOptions
-from wsd_dask.report.terminal import facts
+from wsd_dask.report.tables import Cell, Table, percent
+from wsd_dask.report.terminal import facts, stacked
 
 _SHOWN_WORDS, _SHOWN_PATTERNS = 30, 10
 _COUNTS = ("labelled", *OUTCOMES, "mined")
@@ -39,39 +40,32 @@ class Mining(Result):
 
     def __rich__(self) -> RenderableType:
         columns = ["Patterns", *map(str.title, _COUNTS[1:]), "Same", "If rare"]
-        shapes = (
+        shapes: list[list[Cell]] = [
             [
-                each["shape"],
-                *(f"{each[name]:,}" for name in ("patterns", *_COUNTS[1:])),
+                *(each[name] for name in ("shape", "patterns", *_COUNTS[1:])),
                 *(percent(each[name]) for name in ("one_sense", "one_sense_rare")),
             ]
             for each in self.shapes
-        )
+        ]
         gains = {
             w: sum(c["after"].values()) - sum(c["before"].values()) for w, c in self.words.items()
         }
-        words = (
+        words = [
             [word, *(_distribution(self.words[word][when]) for when in ("before", "after"))]
             for word in sorted(gains, key=gains.__getitem__, reverse=True)[:_SHOWN_WORDS]
-        )
-        patterns = (
-            [each["pattern"], each["sense"], *(f"{each[name]:,}" for name in _COUNTS)]
-            for each in self.patterns[:_SHOWN_PATTERNS]
-        )
+        ]
+        fields = "pattern", "sense", *_COUNTS
+        patterns = [[each[name] for name in fields] for each in self.patterns[:_SHOWN_PATTERNS]]
         most = f", for the {_SHOWN_WORDS} words that gain most" * (len(gains) > _SHOWN_WORDS)
         summary = {
             "Same": "How often, in percent, labelled instances that share a pattern share a sense",
             "Mined": f"{self.mined:,} instances for {self.labelled:,} labelled, in {self.output}",
             "Unused": f"{self.ambiguous_patterns:,} patterns that are labelled with two senses",
         }
-        return Group(
-            figures_table("Instances by kind of pattern", ["Shape", *columns], shapes),
-            figures_table(f"Instances of each sense{most}", ["Word", "Before", "After"], words),
-            figures_table(
-                "The most productive patterns",
-                ["Pattern", "Sense", *map(str.title, _COUNTS)],
-                patterns,
-            ),
+        return stacked(
+            Table("Instances by kind of pattern", ["Shape", *columns], shapes),
+            Table(f"Instances of each sense{most}", ["Word", "Before", "After"], words),
+            Table("The most productive patterns", [*map(str.title, fields)], patterns),
             facts(summary),
         )
 

@@ -19,7 +19,7 @@ from wsd_dask.indexing.vocabulary import build_vocabulary
 from wsd_dask.language.conflation import Conflation, pseudoword_name
 from wsd_dask.options.declare import listed
 from wsd_dask.options.pairs import PairsOptions
-from wsd_dask.report.page import Table
+from wsd_dask.report.tables import Table
 
 
 @dataclass(frozen=True)

@@ -5,14 +5,14 @@ import json
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 from typing import Any
 
 from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 
 from wsd_dask.api.verb import Result, verb
-from wsd_dask.console import announce
 from wsd_dask.errors import WsdError
 from wsd_dask.options.declare import listed
 from wsd_dask.options.pinyin import PinyinOptions
@@ -29,11 +29,6 @@ class Pinyin(Result):
 
     batches: Iterable[list[Sentence]]
     jsonl: bool
-    faults: list[str] = field(default_factory=list)  # what ended standard input early
-
-    @property
-    def is_partial(self) -> bool:
-        return bool(self.faults)
 
     @property
     def sentences(self) -> list[Sentence]:
@@ -94,20 +89,10 @@ def format_sentence(sentence: Sentence) -> str:
 def pinyin(options: PinyinOptions) -> Pinyin:
     reader = PinyinReader(options.model, options.overrides, encoding=options.encoding)
     texts: list[str] = listed(options.text)
+    read = partial(reader.read, evidence=options.evidence)
     if texts not in ([], ["-"]):
-        return Pinyin([reader.read(texts, evidence=options.evidence)], options.jsonl)
-    faults: list[str] = []
-
-    def batches() -> Iterator[list[Sentence]]:
-        try:
-            for lines in _input_lines(options.encoding or "utf-8"):
-                yield reader.read(lines, evidence=options.evidence)
-        except WsdError as error:
-            # The verb has returned by now, and the earlier lines are answered.
-            faults.append(str(error))
-            announce(f"Error: {error}")
-
-    return Pinyin(batches(), options.jsonl, faults)
+        return Pinyin([read(texts)], options.jsonl)
+    return Pinyin(map(read, _input_lines(options.encoding or "utf-8")), options.jsonl)
 
 
 def _input_lines(encoding: str) -> Iterator[list[str]]:

@@ -1,6 +1,5 @@
 """``wsd pseudowords``"""
 
-import json
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from itertools import product
@@ -8,7 +7,7 @@ from math import prod
 from pathlib import Path
 from typing import Any
 
-from rich.console import Group, RenderableType
+from rich.console import RenderableType
 
 from wsd_dask.api.corpus import is_small, open_corpus
 from wsd_dask.api.settings import (
@@ -29,7 +28,7 @@ from wsd_dask.errors import WsdError
 from wsd_dask.evaluation.pseudowords import HALVES, Pseudoword, disjoint_sets, run_trials
 from wsd_dask.evaluation.study import Figures, average, figures_of
 from wsd_dask.formats.lists import read_pairs
-from wsd_dask.formats.output import output_file, output_folder
+from wsd_dask.formats.output import output_folder, write_json
 from wsd_dask.formats.tables import write_csv
 from wsd_dask.indexing.duplicates import count_shared
 from wsd_dask.indexing.vocabulary import count_frequencies
@@ -37,7 +36,7 @@ from wsd_dask.options.pseudowords import PseudowordsOptions
 from wsd_dask.report.page import write_page
 from wsd_dask.report.plots import Plot
 from wsd_dask.report.study import study_plots, study_tables
-from wsd_dask.report.terminal import facts
+from wsd_dask.report.terminal import facts, stacked
 from wsd_dask.store import Store
 
 MAX_VARIANTS = 200
@@ -62,10 +61,7 @@ class Study(Result):
 
     def __rich__(self) -> RenderableType:
         tables = study_tables(self.pseudowords, self.results, self.summary)
-        return Group(
-            *(part for table in tables for part in (table, "")),
-            facts({"Report": f"{self.output}/study.html"}),
-        )
+        return stacked(*tables, facts({"Report": f"{self.output}/study.html"}))
 
 
 @dataclass(frozen=True)
@@ -185,8 +181,7 @@ def _run(
 
 
 def _write(study: Study, folder: Path) -> None:
-    with output_file(folder / "study.json") as draft:
-        draft.write_text(json.dumps(study.to_dict(), ensure_ascii=False, indent=1), "utf-8")
+    write_json(folder / "study.json", study.to_dict(), keep_earlier=True)
     write_csv(
         folder / "study.csv", _flat_rows([*study.results, *study.summary]), keep_earlier=False
     )

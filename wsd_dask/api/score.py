@@ -6,9 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from rich import box
-from rich.console import Group, RenderableType
-from rich.table import Table
+from rich.console import RenderableType
 from rich.text import Text
 
 from wsd_dask.api.verb import Result, verb
@@ -21,6 +19,8 @@ from wsd_dask.formats.tags import read_tags
 from wsd_dask.language.spelling import normalize
 from wsd_dask.options.declare import listed
 from wsd_dask.options.score import ScoreOptions
+from wsd_dask.report.tables import Cell, Table, percent
+from wsd_dask.report.terminal import stacked
 
 _TITLES = {
     "accuracy": "Accuracy",
@@ -73,22 +73,22 @@ class ScoreResult(Result):
             parts += [_confusion(word, each["confusion"]) for word, each in self.words.items()]
         else:
             parts.append(Text("--word shows a word's confusion table; --json has every word."))
-        return Group(*parts)
+        return stacked(*parts)
 
     def _overall(self) -> Table:
         is_clusters = self.kind == "clusters"
         baselines = [name for name in self.baselines if is_clusters or name != "singletons"]
-        table = _table("", "Score", "95% interval", *map(str.title, baselines))
+        rows = []
         for measure, title in _TITLES.items():
             if is_clusters and measure == "one_to_one_accuracy":
                 continue
             names = {measure: title, f"macro_{measure}": "  mean over words"}
             for name in list(names)[: 1 + (len(self.words) > 1)]:
                 if hasattr(self, name):
-                    interval = " to ".join(map(_percent, self.intervals.get(name, ())))
-                    others = (_percent(self.baselines[baseline][name]) for baseline in baselines)
-                    table.add_row(names[name], _percent(getattr(self, name)), interval, *others)
-        return table
+                    interval = " to ".join(map(percent, self.intervals.get(name, ())))
+                    others = (percent(self.baselines[baseline][name]) for baseline in baselines)
+                    rows.append([names[name], percent(getattr(self, name)), interval, *others])
+        return Table("Overall", ["", "Score", "95% interval", *map(str.title, baselines)], rows)
 
     def _by_word(self) -> Table:
         shown = {"majority": "Majority", "accuracy": "Accuracy", "balanced_accuracy": "Balanced"}
@@ -96,40 +96,26 @@ class ScoreResult(Result):
             shown |= {"ari": "ARI", "v_measure": "V", "paired_f": "F"}
         else:
             shown |= {"rare_recall": "Rare recall"}
-        words, title = list(self.words), "Word"
+        words, title = list(self.words.items()), "By word"
         if len(words) > _SHOWN_WORDS:
-            words.sort(key=lambda word: self.words[word]["accuracy"])
-            title = f"Worst {_SHOWN_WORDS}"
-        table = _table(title, "Instances", *shown.values())
-        for word in words[:_SHOWN_WORDS]:
-            each = self.words[word]
-            table.add_row(Text(word), f"{each['instances']:,}", *(_percent(each[n]) for n in shown))
-        return table
+            words.sort(key=lambda entry: entry[1]["accuracy"])
+            title += f": the worst {_SHOWN_WORDS}"
+        rows = [
+            [word, each["instances"], *(percent(each[name]) for name in shown)]
+            for word, each in words[:_SHOWN_WORDS]
+        ]
+        return Table(title, ["Word", "Instances", *shown.values()], rows)
 
 
 def _confusion(word: str, counts: dict[str, dict[str, int]]) -> Table:
     totals = sum(map(Counter, counts.values()), Counter[str]())
     columns = sorted(answer for answer, _ in totals.most_common(_SHOWN_COLUMNS))
     has_others = len(columns) < len(totals)
-    table = _table("Gold ↓", *columns, *["(others)"] * has_others)
-    table.title, table.title_justify = Text(f"Predictions for {word}"), "left"
+    rows: list[list[Cell]] = []
     for sense, row in counts.items():
         cells = [row.get(answer, 0) for answer in columns]
-        cells += [sum(row.values()) - sum(cells)] * has_others
-        table.add_row(Text(sense), *(f"{cell:,}" for cell in cells))
-    return table
-
-
-def _table(first: str, *figures: str) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
-    table.add_column(Text(first), overflow="fold")
-    for title in figures:
-        table.add_column(Text(title), justify="right", overflow="fold")
-    return table
-
-
-def _percent(fraction: float | None) -> str:
-    return "-" if fraction is None else f"{100 * fraction:z.1f}"
+        rows.append([sense, *cells, *[sum(row.values()) - sum(cells)] * has_others])
+    return Table(f"Predictions for {word}", ["Gold ↓", *columns, *["(others)"] * has_others], rows)
 
 
 @verb(ScoreOptions)
@@ -188,9 +174,5 @@ def _of_words(
 def _on_cluster(options: ScoreOptions, task: Callable[..., Any], items: list[Any]) -> Iterator[Any]:
     from wsd_dask.cluster import connect
 
-    with connect(options) as cluster, cluster.stage("Resampling"):
-        yield from cluster.gather(cluster.map(_run, items, task))
-
-
-def _run(item: Any, task: Callable[..., Any]) -> Any:
-    return task(item)
+    with connect(options) as cluster, cluster.stage("resample"):
+        yield from cluster.gather(cluster.map(task, items))

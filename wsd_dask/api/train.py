@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import compress, product
 from pathlib import Path
 from statistics import fmean
 
-from rich.console import Group, RenderableType
+from rich.console import RenderableType
 
 from wsd_dask.api.corpus import cloze_encoder, is_small, open_corpus, user_dictionary
-from wsd_dask.api.labelled import figures_table, percent, read_excluded, read_labelled
+from wsd_dask.api.labelled import read_excluded, read_labelled
 from wsd_dask.api.verb import Result, verb
 from wsd_dask.cluster import Cluster, connect
 from wsd_dask.console import announce
@@ -29,12 +30,14 @@ from wsd_dask.identification.training import FOLDS, train_ensemble, train_linear
 from wsd_dask.language.pinyin import syllables_of
 from wsd_dask.options.declare import listed
 from wsd_dask.options.train import TrainOptions
-from wsd_dask.report.terminal import facts
+from wsd_dask.report.tables import Table, percent
+from wsd_dask.report.terminal import facts, stacked
 from wsd_dask.tagging.folder import save_model
 
 _FEW_INSTANCES = 100_000
 _SHOWN_WORDS = 60
 _MEASURES = {"accuracy": "Micro", "macro_accuracy": "Macro", "rare_recall": "Rare recall"}
+_exact = partial(percent, digits=2)  # as the paper gives them
 
 
 @dataclass(frozen=True)
@@ -64,18 +67,18 @@ class Training(Result):
         if self.trials:
             columns = ["Cloze", "N-gram", "Ratio", "Mined", "Accuracy", "Rare recall", "Chosen"]
             title = f"Cross-validation in {FOLDS} folds, in percent"
-            parts.append(figures_table(title, columns, map(_trial_cells, self.trials)))
+            parts.append(Table(title, columns, [*map(_trial_cells, self.trials)]))
         if self.systems:
-            rows = (
-                [each.name, f"{each.mined:,}", *(percent(getattr(each, m)) for m in _MEASURES)]
+            rows = [
+                [each.name, f"{each.mined:,}", *(_exact(getattr(each, m)) for m in _MEASURES)]
                 for each in self.systems
-            )
+            ]
             columns = ["System", "Mined", *_MEASURES.values()]
-            parts.append(figures_table("Accuracy on the test set, in percent", columns, rows))
+            parts.append(Table("Accuracy on the test set, in percent", columns, rows))
             parts.append(self._by_word())
         trained = f"{self.instances:,} instances of {self.words:,} words"
         summary = {"Model": f"{self.output} ({self.model}, {self.language})", "Trained on": trained}
-        return Group(*parts, facts(summary))
+        return stacked(*parts, facts(summary))
 
     def _by_word(self) -> RenderableType:
         saved, title = self.systems[0].words, "Accuracy by word"
@@ -83,15 +86,15 @@ class Training(Result):
         if len(words) > _SHOWN_WORDS:
             words = sorted(words, key=saved.__getitem__)[: _SHOWN_WORDS // 3]
             title += f": the worst {len(words)} (--json has all)"
-        rows = ([word, *(percent(each.words[word]) for each in self.systems)] for word in words)
-        return figures_table(title, ["Word", *(each.name for each in self.systems)], rows)
+        rows = [[word, *(_exact(each.words[word]) for each in self.systems)] for word in words]
+        return Table(title, ["Word", *(each.name for each in self.systems)], rows)
 
 
 def _trial_cells(trial: Trial) -> list[str]:
     mining = (
         [str(trial.ngram), f"{trial.ratio:g}", f"{trial.mined:,}"] if trial.ngram else ["-"] * 3
     )
-    figures = percent(trial.accuracy), percent(trial.rare_recall)
+    figures = _exact(trial.accuracy), _exact(trial.rare_recall)
     return ["yes" if trial.cloze else "no", *mining, *figures, "yes" * trial.chosen]
 
 

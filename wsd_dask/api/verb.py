@@ -3,14 +3,13 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, fields
-from difflib import get_close_matches
 from typing import Any, ParamSpec, TypeVar
 
 from pydantic import ValidationError
 from rich.console import RenderableType
 from rich.jupyter import JupyterMixin
 
-from wsd_dask.errors import WsdError
+from wsd_dask.errors import WsdError, no_such
 
 P = ParamSpec("P")
 Options = TypeVar("Options")
@@ -67,9 +66,7 @@ def validated(declared: Callable[..., Options], /, *arguments: Any, **keywords: 
 
 def _explain(name: str, problem: Any, known: list[str]) -> str:
     if problem["type"] == "unexpected_keyword_argument":
-        close = get_close_matches(name, known, n=1)
-        remedy = f"Did you mean '{close[0]}'?" if close else f"Known: {', '.join(sorted(known))}."
-        return f"There is no option '{name}'. {remedy}"
+        return no_such("option", name, known)
     if problem["type"].startswith("missing"):
         return f"'{name}' is required."
     if problem["type"] == "value_error":

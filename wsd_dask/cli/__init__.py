@@ -5,7 +5,7 @@ import dataclasses
 import gc
 import inspect
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
@@ -13,7 +13,7 @@ import click
 
 import wsd_dask
 from wsd_dask.errors import WsdError
-from wsd_dask.options.declare import options_of
+from wsd_dask.options.declare import options_of, types_within
 
 PARTLY_FAILED = 3
 INTERRUPTED = 130
@@ -48,7 +48,7 @@ def _command(name: str) -> click.Command:
     # Nothing would show where one list of paths ends, so beside another it is a folder or a glob.
     lists = [each for each in parameters if each.nargs == -1]
     for parameter in lists if len(lists) > 1 else []:
-        if Path in _types_within(details[parameter.name].annotation):
+        if Path in types_within(details[parameter.name].annotation):
             parameter.nargs = 1
     as_json = click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON object.")
     return click.Command(
@@ -61,7 +61,7 @@ def _command(name: str) -> click.Command:
 
 def _parameter(field: dataclasses.Field[Any], detail: Any) -> click.Parameter:
     """Click only collects strings. The options class converts and checks them."""
-    types = list(_types_within(detail.annotation))
+    types = list(types_within(detail.annotation))
     many = any(get_origin(part) is Sequence for part in types)
     required = detail.is_required()
     if not field.kw_only:
@@ -86,12 +86,6 @@ def _parameter(field: dataclasses.Field[Any], detail: Any) -> click.Parameter:
     )
 
 
-def _types_within(annotation: Any) -> Iterator[Any]:
-    yield annotation
-    for argument in get_args(annotation):
-        yield from _types_within(argument)
-
-
 def _call(name: str, given: dict[str, Any], as_json: bool) -> None:
     from rich.console import Console
 
@@ -100,6 +94,11 @@ def _call(name: str, given: dict[str, Any], as_json: bool) -> None:
     atexit.register(gc.freeze)
     try:
         result = getattr(wsd_dask, name)(**{k: v for k, v in given.items() if v not in (None, ())})
+        # Printing may fail too: `pinyin` reads its input as its answers are taken.
+        if as_json:
+            click.echo(json.dumps(result.to_dict(), ensure_ascii=False, allow_nan=False))
+        else:
+            Console(markup=False, highlight=False, emoji=False).print(result)
     except BrokenPipeError:
         raise  # Click exits quietly when the reader of a pipe has gone.
     except (WsdError, OSError) as error:
@@ -107,9 +106,5 @@ def _call(name: str, given: dict[str, Any], as_json: bool) -> None:
     except KeyboardInterrupt:
         click.echo("Interrupted. Run the same command again to go on.", err=True)
         raise SystemExit(INTERRUPTED) from None
-    if as_json:
-        click.echo(json.dumps(result.to_dict(), ensure_ascii=False, allow_nan=False))
-    else:
-        Console(markup=False, highlight=False, emoji=False).print(result)
     if result.is_partial:
         raise SystemExit(PARTLY_FAILED)

@@ -192,7 +192,8 @@ class Cluster:
 
     def _label(self, function: Callable[..., Any]) -> str:
         """A task's name on the dashboard, which would cut it off at a hyphen."""
-        parts = dict.fromkeys([self._stage, function.__name__.strip("_").replace("_", " ")])
+        name = getattr(function, "func", function).__name__  # a partial has none of its own
+        parts = dict.fromkeys([self._stage, name.strip("_").replace("_", " ")])
         return ": ".join(filter(None, parts)).replace("-", " ")
 
 

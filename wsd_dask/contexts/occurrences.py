@@ -12,6 +12,7 @@ from wsd_dask.arrays import Bools, Ints, Rows, bounds_of, kernel, positions_in, 
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.records import Instance
 from wsd_dask.language import Language, get_language
+from wsd_dask.language.scripts import code_points
 from wsd_dask.language.spelling import normalize
 from wsd_dask.language.tokens import NOT_A_WORD, Tokens
 
@@ -129,7 +130,7 @@ def _crosses_clause(tokens: Tokens, first: Ints, stop: Ints, interrupted: Bools)
 
 
 def _find_characters(tokens: Tokens, patterns: list[list[str]]) -> tuple[Ints, ...]:
-    points = np.frombuffer("".join(tokens.forms.to_pylist()).encode("utf-32-le"), np.uint32)
+    points = code_points("".join(tokens.forms.to_pylist()))
     distinct, form_characters = np.unique(points, return_inverse=True)
     folded = pa.array([normalize(chr(point)) for point in distinct.tolist()], pa.large_string())
     wanted = pa.array(sorted({char for pattern in patterns for char in pattern}), pa.large_string())

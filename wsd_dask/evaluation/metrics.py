@@ -32,21 +32,6 @@ def best_mapping(table: Ints) -> Ints:
     return mapping
 
 
-def ari(table: Ints) -> float:
-    """The adjusted Rand index: 0 by chance, and 1 for the same partition."""
-    return float(Overlap.of(table).ari())
-
-
-def paired_f(table: Ints) -> float:
-    """The F-score of the pairs that share a cluster, against those that share a sense."""
-    return float(Overlap.of(table).paired_f())
-
-
-def v_measure(table: Ints) -> float:
-    """The harmonic mean of homogeneity and completeness."""
-    return float(Overlap.of(table).v_measure())
-
-
 @dataclass(frozen=True)
 class Overlap:
     """A table's cells and margins. Empty cells may be left out, and leading axes stack tables."""
@@ -55,19 +40,18 @@ class Overlap:
     senses: Ints  # (..., senses)
     clusters: Ints  # (..., clusters)
 
-    @classmethod
-    def of(cls, table: Ints) -> "Overlap":
-        return cls(table.ravel(), table.sum(axis=1), table.sum(axis=0))
-
     def ari(self) -> Floats:
+        """The adjusted Rand index: 0 by chance, and 1 for the same partition."""
         in_sense, in_cluster = _pairs(self.senses), _pairs(self.clusters)
         expected = ratio(in_sense * in_cluster, _pairs(self.senses.sum(-1, keepdims=True)), 0)
         return ratio(_pairs(self.cells) - expected, (in_sense + in_cluster) / 2 - expected, 1)
 
     def paired_f(self) -> Floats:
+        """The F-score of the pairs that share a cluster, against those that share a sense."""
         return ratio(2 * _pairs(self.cells), _pairs(self.senses) + _pairs(self.clusters), 1)
 
     def v_measure(self) -> Floats:
+        """The harmonic mean of homogeneity and completeness."""
         apart = _entropy(self.senses) + _entropy(self.clusters)
         return ratio(2 * np.maximum(apart - _entropy(self.cells), 0), apart, 1)
 

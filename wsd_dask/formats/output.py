@@ -1,6 +1,7 @@
 """Output files and folders, written so that nothing of the user's is lost."""
 
 import filecmp
+import json
 import os
 import uuid
 from collections.abc import Iterator
@@ -13,13 +14,14 @@ import locket
 
 from wsd_dask.console import announce
 from wsd_dask.errors import WsdError
+from wsd_dask.formats.streams import is_url
 
 MARKER = ".wsd-output"
 _CLUTTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
 
 
 def local_path(location: str | Path) -> Path:
-    if "://" in str(location):
+    if is_url(location):
         raise WsdError(f"{location} is a URL, but this has to be a local path.")
     return Path(location).expanduser().absolute()
 
@@ -81,6 +83,11 @@ def output_file(location: str | Path, *, keep_earlier: bool = True) -> Iterator[
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_json(path: Path, value: object, *, keep_earlier: bool = False) -> None:
+    with output_file(path, keep_earlier=keep_earlier) as draft:
+        draft.write_text(json.dumps(value, ensure_ascii=False, indent=1), "utf-8")
 
 
 @contextmanager

@@ -3,10 +3,10 @@
 Fields before ``KW_ONLY`` are the command's arguments; the rest are its options.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import Annotated, Any, TypeAlias, TypeVar, cast, dataclass_transform
+from typing import Annotated, Any, TypeAlias, TypeVar, cast, dataclass_transform, get_args
 
 from pydantic import BeforeValidator, ConfigDict, Field
 from pydantic.dataclasses import dataclass
@@ -34,6 +34,10 @@ def listed(value: Any) -> list[Any]:
     return [value]
 
 
+def names_of(locations: Any) -> list[str]:
+    return [str(location) for location in listed(locations)]
+
+
 def _split_commas(value: Any) -> list[Any]:
     return [
         part
@@ -50,6 +54,12 @@ Many: TypeAlias = Annotated[Sequence[T] | T, BeforeValidator(listed)]
 
 Sweep: TypeAlias = Annotated[Sequence[T] | T, BeforeValidator(_split_commas)]
 """Like `Many`, and also written ``1,2,4``."""
+
+
+def types_within(annotation: Any) -> Iterator[Any]:
+    yield annotation
+    for argument in get_args(annotation):
+        yield from types_within(argument)
 
 
 def options_of(command: str) -> type[Any]:

@@ -1,8 +1,17 @@
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY
-from typing import Annotated
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator
 
 from wsd_dask.options.cluster import ClusterOptions
-from wsd_dask.options.declare import Location, Many, about, options
+from wsd_dask.options.declare import Location, about, listed, options
+
+
+def _assignments(given: Any) -> list[Any]:
+    if isinstance(given, Mapping):
+        return [f"{name}={value}" for name, values in given.items() for value in listed(values)]
+    return listed(given)
 
 
 @options
@@ -12,7 +21,9 @@ class JobOptions:
     job: Annotated[Location, about("A TOML file with a [[step]] table for each command.")]
     _: KW_ONLY
     set: Annotated[
-        Many[str], about("NAME=VALUE for ${NAME} in the job. Repeat a name to give a list.")
+        Sequence[str] | str | Mapping[str, Any],
+        BeforeValidator(_assignments),
+        about("NAME=VALUE for ${NAME} in the job. Repeat a name to give a list."),
     ] = ()
 
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from wsd_dask.evaluation.pseudowords import Pseudoword
 from wsd_dask.evaluation.study import TIMED_OCCURRENCES, Figures
-from wsd_dask.report.page import Cell, Table
 from wsd_dask.report.plots import Plot, bar_chart, line_chart
+from wsd_dask.report.tables import Cell, Table, percent
 
 
 def study_tables(
@@ -98,15 +98,15 @@ def _accuracies(results: Sequence[Figures], summary: Sequence[Figures]) -> Table
         label = _label(row.model, row.setting) + _mark(row)
         if row.pseudoword == results[0].pseudoword:
             rows.append([label, *[""] * (halves + 3)])
-        recalls = [_percent(*pair) for pair in zip(row.recalls, row.recalls_sd, strict=True)]
+        recalls = [percent(*pair) for pair in zip(row.recalls, row.recalls_sd, strict=True)]
         rows.append(
             [
                 label if is_sweep else f"\u00a0\u00a0{row.pseudoword}",
                 *recalls,
                 *[""] * (halves - len(recalls)),
-                _percent(row.paper_accuracy, row.paper_accuracy_sd),
-                _percent(row.paper_balanced_accuracy),
-                _percent(row.majority),
+                percent(row.paper_accuracy, row.paper_accuracy_sd),
+                percent(row.paper_balanced_accuracy),
+                percent(row.majority),
             ]
         )
     senses = [f"S{number + 1}" for number in range(halves)]
@@ -119,9 +119,9 @@ def _trade_off(summary: Sequence[Figures]) -> Table:
     rows: list[list[Cell]] = [
         [
             _label(row.model, row.setting) + _mark(row),
-            _percent(row.accuracy, row.accuracy_sd),
-            _percent(row.balanced_accuracy),
-            _percent(row.majority),
+            percent(row.accuracy, row.accuracy_sd),
+            percent(row.balanced_accuracy),
+            percent(row.majority),
             f"{row.cpu_seconds:.3f}",
             round(row.parameters),
             round(row.iterations),
@@ -151,12 +151,6 @@ def _value(option: str, value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     return "none" if (option, value) == ("svd", 0) else str(value)
-
-
-def _percent(mean: float | None, deviation: float | None = None) -> str:
-    if mean is None:
-        return ""
-    return f"{100 * mean:.1f}" + ("" if deviation is None else f"±{100 * deviation:.1f}")
 
 
 def _mark(row: Figures) -> str:

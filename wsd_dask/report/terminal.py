@@ -27,6 +27,11 @@ def facts(entries: Mapping[str, str]) -> Table:
     return table
 
 
+def stacked(*parts: RenderableType) -> Group:
+    """One below the other, with a blank line between."""
+    return Group(*[each for part in parts for each in ("", part)][1:])
+
+
 def sense_cards(words: Mapping[str, Sequence[Sense]], files: Mapping[str, str]) -> Group:
     parts: list[RenderableType] = []
     for word, senses in list(words.items())[:WORDS_SHOWN]:

@@ -24,7 +24,7 @@ VERSION = 1
 def root_of(location: str | Path) -> Part:
     """Absolute, because workers have other working directories."""
     url = str(location).removeprefix("file://").rstrip("/")
-    return Part(url if "://" in url else os.path.abspath(os.path.expanduser(url)))
+    return Part(url if is_url(url) else os.path.abspath(os.path.expanduser(url)))
 
 
 def is_store(location: str | Path) -> bool:

@@ -4,16 +4,15 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields
-from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import wsd_dask
 from wsd_dask.api.verb import Result, validated
-from wsd_dask.errors import WsdError
+from wsd_dask.errors import WsdError, no_such
 from wsd_dask.formats.decoding import read_text
 from wsd_dask.options.cluster import ClusterOptions, ConnectionOptions
-from wsd_dask.options.declare import listed, options_of
+from wsd_dask.options.declare import listed, options_of, types_within
 from wsd_dask.options.run import JobOptions
 from wsd_dask.store.manifest import root_of
 
@@ -44,7 +43,7 @@ class Step:
         return {
             name: [str(each) for each in listed(value) if (name, each) != ("stop_words", "default")]
             for name, value in self.settings.items()
-            if _takes_paths(declared[name].annotation)
+            if Path in types_within(declared[name].annotation)
         }
 
     @property
@@ -197,10 +196,4 @@ def _with_plain_names(table: Mapping[str, Any]) -> dict[str, Any]:
 
 def _require_known(name: str, known: list[str], kind: str) -> None:
     if name not in known:
-        close = get_close_matches(name, known, n=1)
-        remedy = f"Did you mean '{close[0]}'?" if close else f"Known: {', '.join(known) or 'none'}."
-        raise WsdError(f"There is no {kind} '{name}'. {remedy}")
-
-
-def _takes_paths(annotation: Any) -> bool:
-    return annotation is Path or any(map(_takes_paths, get_args(annotation)))
+        raise WsdError(no_such(kind, name, known))

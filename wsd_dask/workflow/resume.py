@@ -11,7 +11,7 @@ from wsd_dask import __version__
 from wsd_dask.console import announce
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.corpus.listing import list_files
-from wsd_dask.formats.output import MARKER, output_file
+from wsd_dask.formats.output import MARKER, write_json
 from wsd_dask.store import fingerprint, is_store
 from wsd_dask.store.manifest import root_of
 from wsd_dask.tagging.names import NAMES
@@ -89,11 +89,6 @@ class Receipt:
         """Whether people review this file: a table that the step names, or the senses' names."""
         is_named = any(path == root_of(output).url for output in self.step.outputs)
         return path.lower().endswith(_EDITABLE) if is_named else os.path.basename(path) == NAMES
-
-
-def write_json(path: Path, value: Any) -> None:
-    with output_file(path, keep_earlier=False) as draft:
-        draft.write_text(json.dumps(value, ensure_ascii=False, indent=1), "utf-8")
 
 
 def _store_stamp(url: str) -> str:

@@ -15,17 +15,17 @@ from wsd_dask.api.verb import Result, verb
 from wsd_dask.cluster import leased
 from wsd_dask.console import announce
 from wsd_dask.errors import WsdError
-from wsd_dask.formats.output import output_file, output_folder
+from wsd_dask.formats.output import output_file, output_folder, write_json
 from wsd_dask.formats.tables import write_csv
 from wsd_dask.options.declare import listed
 from wsd_dask.options.scale import ScaleOptions
-from wsd_dask.report.page import Cell, Table, write_page
+from wsd_dask.report.page import write_page
 from wsd_dask.report.plots import Plot, line_chart
+from wsd_dask.report.tables import Cell, Table
 from wsd_dask.report.terminal import facts
 from wsd_dask.workflow.agreement import differences, with_checksum
 from wsd_dask.workflow.job import Job, Step, read_job
 from wsd_dask.workflow.rehearsal import CORPUS_OPTIONS, rehearsal
-from wsd_dask.workflow.resume import write_json
 from wsd_dask.workflow.run import check_inputs, naming, perform
 
 TOTAL, WHOLE_JOB = "total", "whole job"
