@@ -6,35 +6,18 @@ DATA holds peoples-daily-2020/ and labelled/g2pl/. Needs the package g2pM.
 """
 
 import argparse
-import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 
+from processes import bare_loop, wsd
 from readings import TOOLS
 from threadpoolctl import threadpool_limits
 
 from wsd_dask.formats.labelled import read_instances
 from wsd_dask.tagging.sentences import PinyinReader
 
-BARE_LOOP = """
-import json, pathlib, sys, pyarrow, rjieba
-for path in sorted(pathlib.Path(sys.argv[1]).glob("*.jsonl.zst")):
-    for line in pyarrow.input_stream(str(path)).read().splitlines():
-        rjieba.tag(json.loads(line)["text"])
-"""
 SLOW_SAMPLE = 10  # the slow ways read every tenth sentence
-
-
-def process_seconds(*arguments):
-    started = time.perf_counter()
-    subprocess.run([sys.executable, *map(str, arguments)], check=True, capture_output=True)
-    return time.perf_counter() - started
-
-
-def wsd(*arguments):
-    return process_seconds("-m", "wsd_dask", *arguments)
 
 
 def rate(read, texts):
@@ -71,11 +54,11 @@ def main():
     labelled, workers = g2pl / "train.sent", ("--workers", arguments.workers)
     with tempfile.TemporaryDirectory() as scratch:
         store, plain, full = (Path(scratch, name) for name in ("store", "plain", "full"))
-        bare = process_seconds("-c", BARE_LOOP, year)
-        index = wsd("index", year, "-o", store, "--language", "zh", *workers)
-        mine = wsd("mine", labelled, store, "-o", Path(scratch, "mined.jsonl"), *workers)
-        train = wsd("train", labelled, "-o", plain, *workers)
-        train_full = wsd("train", labelled, "-o", full, "--corpus", store, *workers)
+        bare = bare_loop(year).seconds
+        index = wsd("index", year, "-o", store, "--language", "zh", *workers).seconds
+        mine = wsd("mine", labelled, store, "-o", Path(scratch, "mined.jsonl"), *workers).seconds
+        train = wsd("train", labelled, "-o", plain, *workers).seconds
+        train_full = wsd("train", labelled, "-o", full, "--corpus", store, *workers).seconds
         print("| Whole process | Seconds | Ratio |\n|---|--:|---|")
         print(f"| rjieba.tag loop, one core | {bare:.1f} | |")
         print(f"| wsd index | {index:.1f} | {index / bare:.2f} of the loop |")

@@ -9,6 +9,13 @@ from typing import NamedTuple
 
 import psutil
 
+BARE_LOOP = """
+import json, pathlib, sys, pyarrow, rjieba
+for path in sorted(pathlib.Path(sys.argv[1]).glob("*.jsonl.zst")):
+    for line in pyarrow.input_stream(str(path)).read().splitlines():
+        rjieba.tag(json.loads(line)["text"])
+"""
+
 
 class Measurement(NamedTuple):
     seconds: float
@@ -43,3 +50,8 @@ def measure(*arguments, also=(), stdin=subprocess.DEVNULL):
 
 def wsd(*arguments, **watching):
     return measure("-m", "wsd_dask", *arguments, **watching)
+
+
+def bare_loop(folder):
+    """The reference for Chinese: segmenting and tagging on one core, with nothing kept."""
+    return measure("-c", BARE_LOOP, folder)

@@ -21,8 +21,7 @@ from wsd_dask.api.verb import Result, verb
 from wsd_dask.cluster import Cluster, connect
 from wsd_dask.console import announce
 from wsd_dask.contexts.building import Encoding, build_encoder, is_built
-from wsd_dask.contexts.encoder import traits_of
-from wsd_dask.contexts.sampling import draw_windows
+from wsd_dask.contexts.sampling import Sampling
 from wsd_dask.discrimination.fitting import run_for_words
 from wsd_dask.discrimination.model import WordModel
 from wsd_dask.discrimination.profile import fit_and_profile
@@ -132,23 +131,11 @@ def _fit(
     counts = np.where(counts < needed, 0, counts)
     batches, targets = subject.batches(), subject.targets
     encoder = build_encoder(cluster, background, encoding, batches, targets)
-    sample = draw_windows(
-        cluster,
-        batches,
-        targets,
-        encoder,
-        counts=counts,
-        cap=options.sample or None,
-        seed=options.seed,
-    )
-    with cluster.stage("fit senses"):
-        traits = cluster.gather(cluster.submit(traits_of, encoder))
-        procedure = partial(
-            fit_and_profile, replace(recipe, contrast=traits.contrast), traits.content_words
-        )
-        outcomes = run_for_words(
-            cluster, sample, encoder, dict.fromkeys(range(len(counts)), procedure)
-        )
+    sampling = Sampling(batches, targets, encoder, counts, options.sample or None, options.seed)
+    recipe = replace(recipe, contrast=encoder.contrast)
+    procedure = partial(fit_and_profile, recipe, encoder.content_words)
+    procedures = dict.fromkeys(range(len(counts)), procedure)
+    outcomes = run_for_words(cluster, "fit senses", sampling, procedures)
 
     fitted = Fitted(encoder, [], [], [], failed)
     for target, (word, forms) in enumerate(subject.forms.items()):

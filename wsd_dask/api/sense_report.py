@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
+from operator import getitem
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
 
 from wsd_dask.api.targets import Subject
+from wsd_dask.arrays import Floats
 from wsd_dask.cluster import Cluster, Future
-from wsd_dask.contexts.encoder import traits_of
+from wsd_dask.contexts.batches import Batch
+from wsd_dask.contexts.encoder import RemoteEncoder
 from wsd_dask.discrimination.model import KIND, DiscoveredModel, WordModel
 from wsd_dask.discrimination.profile import Profile
 from wsd_dask.discrimination.summary import Sense
@@ -18,7 +21,8 @@ from wsd_dask.formats.tags import write_tags
 from wsd_dask.report.senses import PackedWord, pack_word, write_report
 from wsd_dask.tagging.folder import save_model
 from wsd_dask.tagging.names import NAMES
-from wsd_dask.tagging.survey import WordSurvey, summarize, survey_batch
+from wsd_dask.tagging.summary import summarize
+from wsd_dask.tagging.survey import Survey, survey_batch
 
 REPORT, TAGS = "report.html", "tags.parquet"
 # The concordance holds about this many lines: for one word at most, at least, and for all together.
@@ -31,7 +35,7 @@ MAP_BYTES = 128 << 20  # a word's lines are encoded together for its map, and co
 class Fitted:
     """The lists have an entry for each word that did not fail."""
 
-    encoder: Future
+    encoder: RemoteEncoder
     entries: list[WordModel]
     profiles: list[list[Profile]]
     counts: list[int]
@@ -55,44 +59,54 @@ def tag_and_report(
     seed: int,
 ) -> dict[str, WordSenses]:
     store, words = subject.store, [entry.word for entry in fitted.entries]
-    tagger = cluster.submit(
-        DiscoveredModel,
-        fitted.encoder,
-        cluster.share(fitted.entries),
-        store.language,
-        store.user_dictionary,
-    )
-    surveys = [WordSurvey() for _ in words]
-    row_bytes = cluster.gather(cluster.submit(traits_of, fitted.encoder)).row_bytes
-    most = min(MOST_LINES, MAP_BYTES // max(row_bytes, 1))
-
-    def tags() -> Iterator[pa.Table]:
-        rates = np.clip(ALL_LINES / len(words), LEAST_LINES, most) / np.array(fitted.counts)
-        for batch in cluster.stream(
-            survey_batch, subject.only(words).batches(), tagger, rates, seed
-        ):
-            batch.add_to(surveys)
-            yield batch.tags
-
+    entries, language = cluster.share(fitted.entries), (store.language, store.user_dictionary)
+    tagger = cluster.submit(DiscoveredModel, fitted.encoder.future, entries, *language)
     with cluster.stage("tag"):
-        write_tags(folder / TAGS, tags(), keep_earlier=False)
-    with cluster.stage("describe senses"):
-        jobs = list(zip(range(len(words)), fitted.profiles, surveys, strict=True))
-        step = min(WORDS_PER_TASK, -(-len(jobs) // cluster.workers))
-        chunks = (cluster.share(jobs[start : start + step]) for start in range(0, len(jobs), step))
-        described = [word for chunk in cluster.stream(_describe, chunks, tagger) for word in chunk]
+        batches = subject.only(words).batches()
+        survey = _tag(cluster, batches, tagger, _line_rates(fitted), seed, folder / TAGS)
 
     save_model(folder, KIND, *cluster.gather(cluster.submit(DiscoveredModel.to_saved, tagger)))
     senses = [(entry.word, sense) for entry in fitted.entries for sense in entry.senses]
     write_csv(folder / NAMES, [{"word": word, "sense": id_, "name": id_} for word, id_ in senses])
+
+    found: list[WordSenses] = []
+
+    def pages() -> Iterator[PackedWord]:
+        jobs = list(enumerate(fitted.profiles))
+        step = min(WORDS_PER_TASK, -(-len(jobs) // cluster.workers))
+        chunks = (cluster.share(jobs[start : start + step]) for start in range(0, len(jobs), step))
+        for word, page in chain.from_iterable(cluster.stream(_describe, chunks, tagger, survey)):
+            found.append(word)
+            yield page
+
     facts = {"Documents": f"{store.documents:,}", "Words": f"{store.words:,}", "Model": model}
-    pages = (packed for _, packed in described)
-    write_report(folder / REPORT, pages, title=title, facts=facts, failures=fitted.failed)
-    return {word: found for word, (found, _) in zip(words, described, strict=True)}
+    with cluster.stage("describe senses"):
+        write_report(folder / REPORT, pages(), title=title, facts=facts, failures=fitted.failed)
+    return dict(zip(words, found, strict=True))
+
+
+def _line_rates(fitted: Fitted) -> Floats:
+    most = min(MOST_LINES, MAP_BYTES // max(fitted.encoder.row_bytes, 1))
+    return np.clip(ALL_LINES / len(fitted.counts), LEAST_LINES, most) / np.array(fitted.counts)
+
+
+def _tag(
+    cluster: Cluster, batches: list[Batch], tagger: Future, rates: Floats, seed: int, path: Path
+) -> Future:
+    """Only the tags pass through this process. The `Survey` stays on the workers."""
+    surveys = []
+
+    def start(batch: Batch) -> Future:
+        both = cluster.submit(survey_batch, batch, tagger, rates, seed)
+        surveys.append(cluster.submit(getitem, both, 1, priority=1))
+        return cluster.submit(getitem, both, 0, priority=1)
+
+    write_tags(path, cluster.in_order(map(start, batches)), keep_earlier=False)
+    return cluster.reduce(Survey.join, surveys)
 
 
 def _describe(
-    jobs: list[tuple[int, list[Profile], WordSurvey]], model: DiscoveredModel
+    jobs: list[tuple[int, list[Profile]]], model: DiscoveredModel, survey: Survey
 ) -> list[tuple[WordSenses, PackedWord]]:
-    summaries = (summarize(model, *job) for job in jobs)
+    summaries = (summarize(model, *job, survey) for job in jobs)
     return [(WordSenses(each.occurrences, each.senses), pack_word(each)) for each in summaries]

@@ -4,6 +4,7 @@ import errno
 import socket
 import time
 import uuid
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count, cycle
@@ -24,6 +25,7 @@ from wsd_dask.errors import WsdError
 
 T = TypeVar("T")
 
+BLOCKS_PER_VISIT = 8  # they are all in memory at once
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
@@ -156,14 +158,18 @@ class Cluster:
     def visit(
         self, function: Callable[..., Any], blocks: Sequence[Future], value: Any
     ) -> list[Future]:
-        """Start ``function(block, value)`` for each block, where the last `spread` put it.
+        """Start ``function(some_blocks, value)`` until all are visited, where `spread` put them.
 
-        The value passes the scheduler once, however many blocks there are.
+        The value passes the scheduler once, however many tasks there are.
         """
-        homes = [self._homes.get(block.key) for block in blocks]
-        shared = self.submit(_shared, value, home=homes[0], priority=1)
+        blocks_at = defaultdict(list)
+        for block in blocks:
+            blocks_at[self._homes.get(block.key)].append(block)
+        shared = self.submit(_shared, value, home=next(iter(blocks_at)), priority=1)
         return [
-            self.submit(function, b, shared, home=h) for b, h in zip(blocks, homes, strict=True)
+            self.submit(function, held[start : start + BLOCKS_PER_VISIT], shared, home=home)
+            for home, held in blocks_at.items()
+            for start in range(0, len(held), BLOCKS_PER_VISIT)
         ]
 
     def reduce(
@@ -182,9 +188,13 @@ class Cluster:
 
     def stream(self, function: Callable[..., T], items: Iterable[Any], *shared: Any) -> Iterator[T]:
         """The results of `map` in order, with only a few in memory at a time."""
+        return self.in_order(self.submit(function, item, *shared) for item in items)
+
+    def in_order(self, futures: Iterable[Future]) -> Iterator[Any]:
+        """The values of futures that are taken from a lazy iterable only a little ahead."""
         ahead, running = 2 * self.workers, []
-        for item in items:
-            running.append(self.submit(function, item, *shared))
+        for future in futures:
+            running.append(future)
             if len(running) > ahead:
                 yield running.pop(0).result()
         while running:

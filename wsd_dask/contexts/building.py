@@ -10,6 +10,7 @@ from wsd_dask.cluster import Cluster, Future
 from wsd_dask.contexts.bags import BagEncoder
 from wsd_dask.contexts.batches import Batch
 from wsd_dask.contexts.cloze_training import build_cloze, cloze_layer
+from wsd_dask.contexts.encoder import RemoteEncoder
 from wsd_dask.contexts.occurrences import Targets
 from wsd_dask.contexts.second_order import SecondOrderEncoder, select_locally
 from wsd_dask.contexts.windows import Lens
@@ -41,8 +42,14 @@ def is_built(store: Store, encoding: Encoding) -> bool:
 
 def build_encoder(
     cluster: Cluster, store: Store, encoding: Encoding, batches: Sequence[Batch], targets: Targets
+) -> RemoteEncoder:
+    """The targets' own contexts matter only to a local selection of dimensions."""
+    return RemoteEncoder.of(cluster, _build(cluster, store, encoding, batches, targets))
+
+
+def _build(
+    cluster: Cluster, store: Store, encoding: Encoding, batches: Sequence[Batch], targets: Targets
 ) -> Future:
-    """An `Encoder`. The targets' own contexts matter only to a local selection of dimensions."""
     counting = encoding.counting
     vocabulary = build_vocabulary(cluster, store, encoding.conflation)
     if not len(vocabulary.commonest(1, counting.stop_words)):

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from pkgutil import resolve_name
-from typing import ClassVar, Self
+from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 
@@ -12,6 +12,9 @@ from wsd_dask.arrays import Floats, Ints, kernel, strings_from_bytes, strings_to
 from wsd_dask.contexts.blocks import Block
 from wsd_dask.contexts.windows import Lens, Windows
 from wsd_dask.language.conflation import Conflation
+
+if TYPE_CHECKING:
+    from wsd_dask.cluster import Cluster, Future
 
 ENCODERS = {
     "bags": "wsd_dask.contexts.bags:BagEncoder",
@@ -77,16 +80,23 @@ class Encoder(ABC):
 
 
 @dataclass(frozen=True)
-class Traits:
-    """What the client needs to know of an encoder that stays on the workers."""
+class RemoteEncoder:
+    """An `Encoder` that stays on the workers, and what the client needs to know of it."""
 
+    future: "Future"
     row_bytes: int
+    window_bytes: int
     content_words: int
     contrast: Floats | float
 
+    @classmethod
+    def of(cls, cluster: "Cluster", encoder: "Future") -> Self:
+        return cls(encoder, *cluster.gather(cluster.submit(_traits, encoder)))
 
-def traits_of(encoder: Encoder) -> Traits:
-    return Traits(encoder.row_bytes, encoder.lens.content_words, encoder.contrast())
+
+def _traits(encoder: Encoder) -> tuple[int, int, int, Floats | float]:
+    lens = encoder.lens
+    return encoder.row_bytes, lens.window_bytes, lens.content_words, encoder.contrast()
 
 
 def encoder_class(kind: str) -> type[Encoder]:

@@ -69,7 +69,7 @@ def find(tokens: Tokens, targets: Targets) -> Occurrences:
     end = tokens.offsets(stop - 1) + tokens.form_lengths[tokens.ids[stop - 1]] - outset
     form = pattern - first_forms[target]
     found = Occurrences(target, form, first, stop, inset, tokens.document_of(first), start, end)
-    if len(targets.patterns) == len(targets.forms):
+    if all(len(forms) <= 1 for forms in targets.forms):
         return found
     ordered = found[np.lexsort((-end, start, found.document, target))]
     covered = np.zeros(len(ordered), bool)

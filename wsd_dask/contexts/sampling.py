@@ -4,8 +4,8 @@ Which windows are drawn, and which block each goes to, depends on the seed and t
 on the sharding or the number of workers.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from operator import getitem
 
 import numpy as np
@@ -13,66 +13,86 @@ import numpy as np
 from wsd_dask.arrays import Floats, Ints, groups_of
 from wsd_dask.cluster import Cluster, Future
 from wsd_dask.contexts.batches import Batch
-from wsd_dask.contexts.encoder import Encoder, traits_of
+from wsd_dask.contexts.encoder import Encoder, RemoteEncoder
 from wsd_dask.contexts.occurrences import Targets
 from wsd_dask.contexts.windows import Windows, lottery, passages
 
 BLOCK_BYTES = 64 << 20
+WAVE_BYTES = 256 << 20  # of windows, for each worker
 PACKS_PER_WORKER = 4
-
-Pack = dict[int, Windows]
-"""Some targets' windows, which travel together to keep the number of tasks down."""
 
 
 @dataclass(frozen=True)
-class Sample:
-    """Futures of `Pack`, and the targets in each. A large target is spread over several."""
+class Pack:
+    """Some targets' windows, which travel together to keep the number of tasks down."""
 
-    packs: list[tuple[Future, list[int]]]
+    windows: Windows
+    target: Ints
 
-    def packs_of(self) -> dict[int, list[Future]]:
-        holders: dict[int, list[Future]] = {}
-        for pack, targets in self.packs:
-            for target in targets:
-                holders.setdefault(target, []).append(pack)
-        return holders
+    @classmethod
+    def join(cls, packs: list["Pack"]) -> "Pack":
+        windows = Windows.concatenate([pack.windows for pack in packs])
+        return cls(windows, np.concatenate([pack.target for pack in packs]))
+
+    def targets(self) -> list[int]:
+        return np.unique(self.target).tolist()
+
+    def by_target(self) -> Iterator[tuple[int, Windows]]:
+        return ((target, self.windows[rows]) for target, rows in groups_of(self.target))
+
+    def __sizeof__(self) -> int:
+        return self.windows.__sizeof__() + self.target.nbytes
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """About ``cap`` windows of each target, or all. Those counted as zero are passed over."""
+
+    batches: Sequence[Batch]
+    targets: Targets
+    encoder: RemoteEncoder
+    counts: Ints
+    cap: int | None = None
+    seed: int = 0
+
+    @property
+    def sizes(self) -> Ints:
+        return self.counts if self.cap is None else np.minimum(self.counts, self.cap)
+
+    def waves(self, workers: int) -> Iterator["Sampling"]:
+        """The targets in groups whose windows fit in memory, for one pass over the corpus each."""
+        ends = np.cumsum(self.sizes) * self.encoder.window_bytes
+        count = -(-ends[-1] // (workers * WAVE_BYTES))
+        wave_of = (ends - 1) * count // ends[-1]
+        for wave in np.unique(wave_of[self.counts > 0]):
+            counts = self.counts * (wave_of == wave)
+            forms = [own if n else () for own, n in zip(self.targets.forms, counts, strict=True)]
+            yield replace(self, targets=replace(self.targets, forms=forms), counts=counts)
+
+    def draw(self, cluster: Cluster) -> list[tuple[Future, list[int]]]:
+        """Futures of `Pack`, and the targets in each. A large target is spread over several."""
+        route = self._route(cluster.workers)
+        with cluster.stage("cut windows"):
+            pieces = cluster.map(_cut, self.batches, self.targets, self.encoder.future, route)
+            columns = ([cluster.submit(getitem, p, n) for p in pieces] for n in range(route.packs))
+            packs = cluster.spread(Pack.join, columns)
+            del pieces
+            held = cluster.gather([cluster.submit(Pack.targets, pack) for pack in packs])
+        return [(pack, inside) for pack, inside in zip(packs, held, strict=True) if inside]
+
+    def _route(self, workers: int) -> "_Route":
+        sizes = self.sizes
+        block_rows = BLOCK_BYTES // max(self.encoder.row_bytes, self.encoder.window_bytes)
+        blocks = -(-sizes // block_rows)
+        blocks += (blocks > 1) & (blocks % 2 == 1)  # workers mostly come in even numbers
+        pack_rows = min(block_rows, sizes.sum() // (PACKS_PER_WORKER * workers))
+        rate = sizes / np.maximum(self.counts, 1)
+        return _Route(rate, blocks, _first_packs(sizes, blocks, pack_rows), self.seed)
 
 
 def count_occurrences(cluster: Cluster, batches: Sequence[Batch], targets: Targets) -> Ints:
     with cluster.stage("find occurrences"):
         return cluster.gather(cluster.reduce(sum, cluster.map(_count, batches, targets)))
-
-
-def draw_windows(
-    cluster: Cluster,
-    batches: Sequence[Batch],
-    targets: Targets,
-    encoder: Future,
-    *,
-    counts: Ints,
-    cap: int | None = None,
-    seed: int = 0,
-) -> Sample:
-    """About ``cap`` windows of each target, or all. Those counted as zero are passed over."""
-    sizes = counts if cap is None else np.minimum(counts, cap)
-    block_rows = BLOCK_BYTES // max(
-        cluster.gather(cluster.submit(traits_of, encoder)).row_bytes, 256
-    )
-    blocks = -(-sizes // block_rows)
-    blocks += (blocks > 1) & (blocks % 2 == 1)  # workers mostly come in even numbers
-    pack_rows = min(block_rows, sizes.sum() // (PACKS_PER_WORKER * cluster.workers))
-    route = _Route(
-        sizes / np.maximum(counts, 1), blocks, _first_packs(sizes, blocks, pack_rows), seed
-    )
-    numbers = range(int((route.first_pack + blocks).max()))
-    with cluster.stage("cut windows"):
-        pieces = cluster.map(_cut, batches, targets, encoder, route, len(numbers))
-        packs = cluster.spread(
-            _join, ([cluster.submit(getitem, piece, n) for piece in pieces] for n in numbers)
-        )
-        del pieces
-        held = cluster.gather([cluster.submit(sorted, pack) for pack in packs])
-    return Sample([(pack, inside) for pack, inside in zip(packs, held, strict=True) if inside])
 
 
 @dataclass(frozen=True)
@@ -83,6 +103,10 @@ class _Route:
     blocks: Ints
     first_pack: Ints
     seed: int
+
+    @property
+    def packs(self) -> int:
+        return int((self.first_pack + self.blocks).max())
 
 
 def _first_packs(sizes: Ints, blocks: Ints, pack_rows: int) -> Ints:
@@ -99,19 +123,13 @@ def _count(batch: Batch, targets: Targets) -> Ints:
     return np.bincount(batch.search(targets)[1].target, minlength=len(targets.forms))
 
 
-def _cut(batch: Batch, targets: Targets, encoder: Encoder, route: _Route, packs: int) -> list[Pack]:
+def _cut(batch: Batch, targets: Targets, encoder: Encoder, route: _Route) -> list[Pack]:
     tokens, found = batch.search(targets)
     view = encoder.lens.over(tokens, batch.first_document)
     ticket = lottery(passages(tokens, found, batch.first_document), route.seed)
     drawn = ticket < route.rate[found.target]
     found, ticket = found[drawn], ticket[drawn]
     block = (ticket / route.rate[found.target] * route.blocks[found.target]).astype(np.int64)
-    result: list[Pack] = [{} for _ in range(packs)]
-    for key, rows in groups_of((route.first_pack[found.target] + block) << 32 | found.target):
-        result[key >> 32][key & 0xFFFFFFFF] = view.cut(found[rows])
-    return result
-
-
-def _join(pieces: list[Pack]) -> Pack:
-    targets = sorted({target for piece in pieces for target in piece})
-    return {t: Windows.concatenate([piece[t] for piece in pieces if t in piece]) for t in targets}
+    rows_of = dict(groups_of(route.first_pack[found.target] + block))
+    parts = (found[rows_of.get(pack, slice(0))] for pack in range(route.packs))
+    return [Pack(view.cut(part), part.target.astype(np.int32)) for part in parts]

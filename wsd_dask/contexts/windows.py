@@ -70,6 +70,11 @@ class Lens:
     def content_words(self) -> int:
         return len(self.frequency)
 
+    @property
+    def window_bytes(self) -> int:
+        """The size of a row of `Windows`."""
+        return 8 * (self.width + REACH + 2)
+
     @cached_property
     def content_total(self) -> int:
         return int(self.frequency.sum())

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from wsd_dask.arrays import Floats
 from wsd_dask.contexts.blocks import Vectors
 from wsd_dask.discrimination.em import Moments
 from wsd_dask.discrimination.gaussian import LOG_TAU, Gaussian
-from wsd_dask.discrimination.kmeans import weighted_sums
+from wsd_dask.discrimination.products import weighted_sums
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,7 @@ class FullGaussian(Gaussian):
         _, components, dimensions = self.means.shape
         return components * (1 + dimensions + dimensions * (dimensions + 1) // 2)
 
-    def log_joints(self, block: Vectors) -> Iterator[tuple[Any, Floats]]:
+    def log_joints(self, block: Vectors) -> Iterator[tuple[Floats, Floats]]:
         roots = np.linalg.cholesky(self.covariances)
         whiteners = np.linalg.inv(roots)
         volumes = np.log(np.einsum("rkii->rki", roots)).sum(axis=2) + len(self.floor) * LOG_TAU / 2
@@ -41,13 +40,13 @@ class FullGaussian(Gaussian):
                 distances[component] = np.einsum("dn,dn->n", white, white)
             yield vectors, constant - distances / 2
 
-    def moments(self, features: Any, responsibilities: Floats) -> Moments:
+    def moments(self, features: Floats, responsibilities: Floats) -> Moments:
         scales = np.sqrt(responsibilities).astype(np.float32)
         products = np.empty(self.covariances.shape, np.float32)
         for component in np.ndindex(self.shape):
             scaled = features * scales[component][:, None]
             products[component] = scaled.T @ scaled
-        return weighted_sums(features, responsibilities.astype(np.float32)), products
+        return *weighted_sums(features, responsibilities), products
 
     def align(self, block: Vectors, counts: Floats, moments: Moments) -> Moments:
         sums, products = moments

@@ -1,17 +1,22 @@
 """Running a procedure for each word of a sample, on the cluster."""
 
-from collections.abc import Callable, Mapping
+from collections import ChainMap, defaultdict
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import TypeVar
+from itertools import chain
+from typing import TypeAlias, TypeVar
 
-from wsd_dask.cluster import Cluster, Future
+from wsd_dask.cluster import Cluster
 from wsd_dask.contexts.blocks import Block
 from wsd_dask.contexts.encoder import Encoder
-from wsd_dask.contexts.sampling import Pack, Sample
+from wsd_dask.contexts.sampling import Pack, Sampling
 from wsd_dask.contexts.windows import Windows
 from wsd_dask.discrimination.rounds import Outcome, Procedure, run_here, run_in_rounds
 
 T = TypeVar("T")
+
+Procedures: TypeAlias = Mapping[int, Callable[[], Procedure[T]]]
+"""For each target, how to start its procedure."""
 
 
 @dataclass(frozen=True)
@@ -30,38 +35,50 @@ def block_of(contexts: Contexts) -> Block:
 
 
 def run_for_words(
-    cluster: Cluster,
-    sample: Sample,
-    encoder: Future,
-    procedures: Mapping[int, Callable[[], Procedure[T]]],
+    cluster: Cluster, stage: str, sampling: Sampling, procedures: Procedures[T]
 ) -> dict[int, Outcome[T]]:
     """Words of several blocks go through map-reduce rounds together.
 
     For a word of one block the reduction is trivial, so its rounds all run inside one task.
     """
-    spread = {target: packs for target, packs in sample.packs_of().items() if len(packs) > 1}
-    whole = [
-        cluster.submit(
-            _fit_whole_words, pack, encoder, cluster.share({t: procedures[t] for t in targets})
-        )
-        for pack, targets in sample.packs
-        if targets[0] not in spread
-    ]
-    outcomes = {t: outcome for part in cluster.gather(whole) for t, outcome in part.items()}
-    blocks = iter(cluster.spread(_encode, [p for packs in spread.values() for p in packs], encoder))
-    jobs = {t: (procedures[t](), [next(blocks) for _ in packs]) for t, packs in spread.items()}
-    return outcomes | run_in_rounds(cluster, jobs)
+    outcomes: dict[int, Outcome[T]] = {}
+    for wave in sampling.waves(cluster.workers):
+        outcomes |= _run_wave(cluster, stage, wave, procedures)
+    return outcomes
 
 
-def _encode(pack: Pack, encoder: Encoder) -> Contexts:
-    ((target, windows),) = pack.items()
-    return Contexts(windows, encoder.encode(windows, target))
+def _run_wave(
+    cluster: Cluster, stage: str, wave: Sampling, procedures: Procedures[T]
+) -> dict[int, Outcome[T]]:
+    packs, encoder = wave.draw(cluster), wave.encoder.future
+    holders = defaultdict(list)
+    for pack, targets in packs:
+        holders[targets[0]].append(pack)
+    large = {target: held for target, held in holders.items() if len(held) > 1}
+    with cluster.stage(stage):
+        small = [
+            cluster.submit(
+                _fit_whole_words, pack, encoder, cluster.share({t: procedures[t] for t in targets})
+            )
+            for pack, targets in packs
+            if targets[0] not in large
+        ]
+        blocks = iter(cluster.spread(_encode_block, chain(*large.values()), encoder))
+        jobs = {t: (procedures[t](), [next(blocks) for _ in held]) for t, held in large.items()}
+        return dict(ChainMap(run_in_rounds(cluster, jobs), *cluster.gather(small)))
+
+
+def _encode(pack: Pack, encoder: Encoder) -> Iterator[tuple[int, Contexts]]:
+    for target, windows in pack.by_target():
+        yield target, Contexts(windows, encoder.encode(windows, target))
+
+
+def _encode_block(pack: Pack, encoder: Encoder) -> Contexts:
+    ((_, contexts),) = _encode(pack, encoder)
+    return contexts
 
 
 def _fit_whole_words(
-    pack: Pack, encoder: Encoder, procedures: Mapping[int, Callable[[], Procedure[T]]]
+    pack: Pack, encoder: Encoder, procedures: Procedures[T]
 ) -> dict[int, Outcome[T]]:
-    return {
-        target: run_here(procedures[target](), [_encode({target: windows}, encoder)])
-        for target, windows in pack.items()
-    }
+    return {t: run_here(procedures[t](), [contexts]) for t, contexts in _encode(pack, encoder)}

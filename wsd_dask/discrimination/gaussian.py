@@ -9,7 +9,7 @@ import numpy as np
 from wsd_dask.arrays import Floats
 from wsd_dask.contexts.blocks import Vectors
 from wsd_dask.discrimination.em import Mixture, Moments
-from wsd_dask.discrimination.kmeans import weighted_sums
+from wsd_dask.discrimination.products import quadratic_forms, weighted_sums
 
 # No component may be narrower in a dimension than this share of the data's own variance there.
 # Repeated text would otherwise collapse a component onto one point.
@@ -50,7 +50,7 @@ class Gaussian(Mixture):
     def size(self) -> int:
         return self.shape[1] + 2 * self.means[0].size
 
-    def log_joints(self, block: Vectors) -> Iterator[tuple[tuple[Floats, Floats], Floats]]:
+    def log_joints(self, block: Vectors) -> Iterator[tuple[Floats, Floats]]:
         means, precisions = self.means - block.origin, 1 / self.covariances
         spread = (LOG_TAU + np.log(self.covariances) + means**2 * precisions).sum(axis=2)
         constant = (np.log(self.priors) - spread / 2)[..., None]
@@ -60,13 +60,11 @@ class Gaussian(Mixture):
         )
         for rows in block.chunks():
             vectors = block.matrix[rows]
-            squares = vectors * vectors
-            joint = linear @ vectors.T + quadratic @ squares.T
-            yield (vectors, squares), joint.reshape(*self.shape, -1) + constant
+            joint = quadratic_forms(vectors, linear, quadratic)
+            yield vectors, joint.reshape(*self.shape, -1) + constant
 
-    def moments(self, features: tuple[Floats, Floats], responsibilities: Floats) -> Moments:
-        weights = responsibilities.astype(np.float32)
-        return tuple(weighted_sums(powers, weights) for powers in features)
+    def moments(self, features: Floats, responsibilities: Floats) -> Moments:
+        return weighted_sums(features, responsibilities, squares=True)
 
     def align(self, block: Vectors, counts: Floats, moments: Moments) -> Moments:
         sums, squares = moments

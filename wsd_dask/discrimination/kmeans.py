@@ -9,6 +9,7 @@ import numpy as np
 from wsd_dask.arrays import Floats
 from wsd_dask.contexts.blocks import Vectors
 from wsd_dask.discrimination.em import Mixture, Moments
+from wsd_dask.discrimination.products import weighted_sums
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class KMeans(Mixture):
             yield block.matrix[rows], joint.reshape(*self.shape, -1)
 
     def moments(self, features: Floats, responsibilities: Floats) -> Moments:
-        return (weighted_sums(features, responsibilities),)
+        return weighted_sums(features, responsibilities)
 
     def align(self, block: Vectors, counts: Floats, moments: Moments) -> Moments:
         squares = block.squared_lengths.sum(dtype=float) + len(block) * block.origin @ block.origin
@@ -58,9 +59,3 @@ class KMeans(Mixture):
 
     def sharpness(self) -> Floats:
         return 0.5 / self.variance
-
-
-def weighted_sums(features: Floats, responsibilities: Floats) -> Floats:
-    """(R, K, d) from (n, d) and (R, K, n), as one matrix product."""
-    sums = responsibilities.reshape(-1, len(features)) @ features
-    return sums.reshape(*responsibilities.shape[:2], -1)

@@ -11,7 +11,7 @@ from wsd_dask.arrays import Floats, Ints, groups_of
 from wsd_dask.contexts.blocks import Block
 from wsd_dask.contexts.encoder import Encoder, encoder_class
 from wsd_dask.contexts.occurrences import Occurrences
-from wsd_dask.contexts.windows import passages
+from wsd_dask.contexts.windows import View, passages
 from wsd_dask.discrimination.correlated import FullGaussian, TiedGaussian
 from wsd_dask.discrimination.em import Mixture, posteriors
 from wsd_dask.discrimination.gaussian import Gaussian
@@ -79,8 +79,11 @@ class DiscoveredModel:
         return [entry.senses for entry in self.entries]
 
     def predict(self, tokens: Tokens, occurrences: Occurrences) -> tuple[Ints, Floats]:
+        return self.decide(self.encoder.lens.over(tokens), occurrences)
+
+    def decide(self, view: View, occurrences: Occurrences) -> tuple[Ints, Floats]:
         senses, probability = np.zeros(len(occurrences), np.int64), np.ones(len(occurrences))
-        view, passage = self.encoder.lens.over(tokens), passages(tokens, occurrences, 0)
+        passage = passages(view.tokens, occurrences, 0)
         for number, rows in groups_of(occurrences.target):
             entry = self.entries[number]
             if len(entry.senses) > 1:

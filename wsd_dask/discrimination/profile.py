@@ -1,12 +1,11 @@
 """What sets a word's senses apart, counted over the contexts that they were fitted on."""
 
-from collections import Counter
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
-from wsd_dask.arrays import Floats, Ints
+from wsd_dask.arrays import Floats, Ints, Rows
 from wsd_dask.contexts.blocks import Vectors
 from wsd_dask.contexts.encoder import Encoder
 from wsd_dask.contexts.windows import REACH, Lens
@@ -15,18 +14,40 @@ from wsd_dask.discrimination.model import Clustering
 from wsd_dask.discrimination.recipes import Recipe, fit_runs
 from wsd_dask.discrimination.rounds import Procedure, adapted
 
-WORDS_KEPT, PHRASES_KEPT = 200, 40  # candidates for each sense, from each block
+WORDS_KEPT, PHRASES_KEPT = 200, 80  # candidates for each sense, from each block
 SHOWN = 8
 
-Phrase = tuple[int, int, int]  # the side (-1 or 1), the nearer word, and the further one or -1
+
+@dataclass(frozen=True)
+class Tally(Rows):
+    """Like a `Counter` of integers, in a tenth of the memory."""
+
+    keys: Ints  # ascending
+    counts: Ints
+
+    @classmethod
+    def commonest(cls, keys: Ints, count: int) -> "Tally":
+        every = cls(*np.unique(keys, return_counts=True))
+        return every[np.sort(every.ranking()[:count])]
+
+    def ranking(self) -> Ints:
+        return np.argsort(-self.counts, kind="stable")
+
+    def counts_of(self, keys: Ints) -> Ints:
+        places = np.searchsorted(self.keys, keys)
+        return np.append(self.counts, 0)[places] * (np.append(self.keys, -1)[places] == keys)
+
+    def __add__(self, other: "Tally") -> "Tally":
+        keys = np.union1d(self.keys, other.keys)
+        return Tally(keys, self.counts_of(keys) + other.counts_of(keys))
 
 
 @dataclass(frozen=True)
 class Profile:
     contexts: int
     centre: Floats  # the mean of its vectors, if contexts are vectors
-    words: Counter[int]
-    phrases: Counter[Phrase]
+    words: Tally
+    phrases: Tally  # of `_phrase_keys`
 
     def __add__(self, other: "Profile") -> "Profile":
         contexts = self.contexts + other.contexts
@@ -69,29 +90,24 @@ def _profile(clustering: Clustering, content_words: int, contexts: Contexts) -> 
         if isinstance(block, Vectors):
             centre = block.origin + block.matrix[rows].sum(axis=0) / max(1, len(rows))
         ids = windows.informants()
-        words = _commonest(ids[(ids >= 0) & (ids < content_words)], WORDS_KEPT)
-        phrases = _count_phrases(windows.neighbours.astype(np.int64), content_words)
+        words = Tally.commonest(ids[(ids >= 0) & (ids < content_words)], WORDS_KEPT)
+        phrases = Tally.commonest(_phrase_keys(windows.neighbours, content_words), PHRASES_KEPT)
         profiles.append(Profile(len(rows), centre, words, phrases))
     return tuple(profiles)
 
 
-def _commonest(keys: Ints, count: int) -> Counter[int]:
-    distinct, counts = np.unique(keys, return_counts=True)
-    best = np.argsort(-counts, kind="stable")[:count]
-    return Counter(dict(zip(distinct[best].tolist(), counts[best].tolist(), strict=True)))
+def _phrase_keys(neighbours: Ints, content_words: int) -> Ints:
+    """A phrase runs outwards from the target to the first content word.
 
-
-def _count_phrases(neighbours: Ints, content_words: int) -> Counter[Phrase]:
-    """A phrase runs outwards from the target to the first content word."""
-    phrases = Counter[Phrase]()
+    Its key packs the nearer word, the further one or -1, and whether it follows the target.
+    """
+    keys = []
     for side, nearer in ((-1, REACH - 1), (1, REACH)):
-        near, far = neighbours[:, nearer], neighbours[:, nearer + side]
-        far = np.where(near < content_words, -1, far)
+        near, far = neighbours[:, nearer].astype(np.int64), neighbours[:, nearer + side]
+        far = np.where(near < content_words, -1, far).astype(np.int64)
         complete = (near >= 0) & ((near < content_words) | ((far >= 0) & (far < content_words)))
-        keys = near[complete] << 32 | far[complete] + 1
-        for key, count in _commonest(keys, PHRASES_KEPT).items():
-            phrases[side, key >> 32, (key & 0xFFFFFFFF) - 1] = count
-    return phrases
+        keys.append((near << 32 | (far + 1) << 1 | (side > 0))[complete])
+    return np.concatenate(keys)
 
 
 def describe(
@@ -122,27 +138,23 @@ def describe(
 
 def _telling_words(profile: Profile, others: list[Profile], lens: Lens) -> Ints:
     """By their contribution to the divergence from the corpus and from the other senses."""
-    ids = np.array(list(profile.words), np.int64)
-    here = np.array(list(profile.words.values())) / max(1, profile.contexts)
-    elsewhere = np.array([sum(other.words[i] for other in others) for i in profile.words])
-    elsewhere = elsewhere / max(1, sum(other.contexts for other in others))
+    ids, here = profile.words.keys, profile.words.counts / max(1, profile.contexts)
+    uses_elsewhere = sum(other.words.counts_of(ids) for other in others)
+    elsewhere = uses_elsewhere / max(1, sum(other.contexts for other in others))
     anywhere = lens.frequency[ids] / lens.content_total * lens.width
-    return ids[
-        np.argsort(-here * np.log(here / (elsewhere + anywhere)), kind="stable")[: 2 * SHOWN]
-    ]
+    divergence = here * np.log(here / (elsewhere + anywhere))
+    return ids[np.argsort(-divergence, kind="stable")[: 2 * SHOWN]]
 
 
-def _collocations(profile: Profile, others: list[Profile]) -> list[Phrase]:
+def _collocations(profile: Profile, others: list[Profile]) -> list[int]:
     """Repeated phrases that mostly have this sense, commonest first."""
-    return [
-        phrase
-        for phrase, count in profile.phrases.most_common(4 * SHOWN)
-        if count > max(1, sum(other.phrases[phrase] for other in others))
-    ]
+    common = profile.phrases[profile.phrases.ranking()[: 4 * SHOWN]]
+    elsewhere = sum(other.phrases.counts_of(common.keys) for other in others)
+    return common.keys[common.counts > np.maximum(1, elsewhere)].tolist()
 
 
-def _spell(phrase: Phrase, target: str, lens: Lens) -> list[str]:
+def _spell(phrase: int, target: str, lens: Lens) -> list[str]:
     """The phrase's words in text order, or none if it spans punctuation or holds a number."""
-    side, *ids = phrase
+    ids, side = (phrase >> 32, ((phrase & 0xFFFFFFFF) >> 1) - 1), 1 if phrase & 1 else -1
     words = [lens.vocabulary[i].as_py() for i in ids if i >= 0]
     return [target, *words][::side] if all(any(map(str.isalpha, w)) for w in words) else []

@@ -5,6 +5,7 @@ the request computes on each. So it is written as if on one machine, and knows n
 """
 
 import time
+from collections import deque
 from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
@@ -56,27 +57,36 @@ def run_here(procedure: Procedure[T], blocks: Sequence[Any]) -> Outcome[T]:
     """Run a procedure to its end, on blocks that are all in this process."""
     run = _Run(procedure)
     while run.request is not None:
-        run.answer(add_up([run.request(block) for block in blocks]))
+        run.answer(_respond(blocks, run.request))
     return run.outcome
 
 
 def run_in_rounds(
     cluster: "Cluster", jobs: Mapping[Key, tuple[Procedure[T], Sequence["Future"]]]
 ) -> dict[Key, Outcome[T]]:
-    """Run procedures on blocks that stay on the workers. One map-reduce round advances them all."""
+    """Run procedures on blocks that stay on the workers, a map-reduce round for each request.
+
+    The procedures take turns, so that the workers are busy with the others while one is answered.
+    """
     runs = {key: _Run(procedure) for key, (procedure, _) in jobs.items()}
-    while requests := {key: run.request for key, run in runs.items() if run.request is not None}:
-        totals = [
-            cluster.reduce(add_up, cluster.visit(_expect, jobs[key][1], ask))
-            for key, ask in requests.items()
-        ]
-        for key, total in zip(requests, cluster.gather(totals), strict=True):
-            runs[key].answer(total)
+    waiting: deque[tuple[Key, Future]] = deque()
+
+    def ask(key: Key) -> None:
+        if request := runs[key].request:
+            parts = cluster.visit(_respond, jobs[key][1], request)
+            waiting.append((key, cluster.reduce(add_up, parts)))
+
+    for key in runs:
+        ask(key)
+    while waiting:
+        key, total = waiting.popleft()
+        runs[key].answer(cluster.gather(total))
+        ask(key)
     return {key: run.outcome for key, run in runs.items()}
 
 
-def _expect(block: Any, request: Request) -> tuple[Any, ...]:
-    return request(block)
+def _respond(blocks: Sequence[Any], request: Request) -> tuple[Any, ...]:
+    return add_up([request(block) for block in blocks])
 
 
 def add_up(parts: list[tuple[Any, ...]]) -> tuple[Any, ...]:

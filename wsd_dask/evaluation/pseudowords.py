@@ -10,9 +10,8 @@ from wsd_dask.arrays import Ints
 from wsd_dask.cluster import Cluster
 from wsd_dask.contexts.batches import corpus_batches
 from wsd_dask.contexts.building import Encoding, build_encoder
-from wsd_dask.contexts.encoder import traits_of
 from wsd_dask.contexts.occurrences import Targets
-from wsd_dask.contexts.sampling import draw_windows
+from wsd_dask.contexts.sampling import Sampling
 from wsd_dask.discrimination.fitting import Contexts, block_of, run_for_words
 from wsd_dask.discrimination.model import Clustering
 from wsd_dask.discrimination.naive_bayes import NaiveBayes
@@ -75,22 +74,16 @@ def run_trials(
     batches = corpus_batches(train.segments)
     encoder = build_encoder(cluster, train, encoding, batches, targets)
     counts = np.array([sum(each.train) for each in pseudowords])
-    sample = draw_windows(cluster, batches, targets, encoder, counts=counts)
-    with cluster.stage("fit " + ", ".join(dict.fromkeys(recipe.model for recipe in recipes))):
-        contrast = cluster.gather(cluster.submit(traits_of, encoder)).contrast
-        recipes = [replace(recipe, contrast=contrast) for recipe in recipes]
-        fits = {n: partial(_fit, recipes, len(each.halves)) for n, each in enumerate(pseudowords)}
-        outcomes = run_for_words(cluster, sample, encoder, fits)
+    sampling = Sampling(batches, targets, encoder, counts)
+    recipes = [replace(recipe, contrast=encoder.contrast) for recipe in recipes]
+    fits = {n: partial(_fit, recipes, len(each.halves)) for n, each in enumerate(pseudowords)}
+    models = ", ".join(dict.fromkeys(recipe.model for recipe in recipes))
+    outcomes = run_for_words(cluster, f"fit {models}", sampling, fits)
 
-    fitted = {n: outcome.value for n, outcome in outcomes.items() if outcome.value is not None}
-    if fitted:
-        counts = np.array([sum(each.test) * (n in fitted) for n, each in enumerate(pseudowords)])
-        sample = draw_windows(
-            cluster, corpus_batches(test.segments), targets, encoder, counts=counts
-        )
-        with cluster.stage("score"):
-            tests = {n: partial(_test, trials) for n, trials in fitted.items()}
-            outcomes |= run_for_words(cluster, sample, encoder, tests)
+    if tests := {n: partial(_test, each.value) for n, each in outcomes.items() if each.value}:
+        counts = np.array([sum(each.test) * (n in tests) for n, each in enumerate(pseudowords)])
+        sampling = replace(sampling, batches=corpus_batches(test.segments), counts=counts)
+        outcomes |= run_for_words(cluster, "score", sampling, tests)
     return [outcomes[number] for number in range(len(pseudowords))]
 
 

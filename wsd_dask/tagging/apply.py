@@ -12,6 +12,8 @@ from wsd_dask.contexts.occurrences import Occurrences, Targets
 from wsd_dask.language.tokens import Tokens
 from wsd_dask.tagging.folder import Tagger
 
+CONTEXT_TOKENS = 14  # on each side of a concordance line
+
 
 @dataclass(frozen=True)
 class Tagged:
@@ -48,6 +50,22 @@ class Tagged:
         ids = pc.binary_join_element_wise(*(part.cast(pa.string()) for part in parts), ":")
         place = {"document": document, "start": found.start, "end": found.end}
         return pa.table({"id": ids, **columns, **place})
+
+    def concordance(self, rows: Ints | slice = slice(None)) -> dict[str, pa.Array]:
+        """The original text around these occurrences, and their documents' titles and dates."""
+        tokens, found = self.tokens, self.found[rows]
+        start = np.maximum(found.first - CONTEXT_TOKENS, tokens.bounds[found.document])
+        stop = np.minimum(found.stop + CONTEXT_TOKENS, tokens.bounds[found.document + 1])
+        begins = found.start - tokens.offsets(start)
+        ends = begins + found.end - found.start
+        texts = tokens.text(start, stop).to_pylist()
+        spans = list(zip(texts, begins.tolist(), ends.tolist(), strict=True))
+        return {
+            "left": pa.array([text[:begin] for text, begin, _ in spans], pa.large_string()),
+            "keyword": pa.array([text[begin:end] for text, begin, end in spans], pa.large_string()),
+            "right": pa.array([text[end:] for text, _, end in spans], pa.large_string()),
+            **{name: self.documents[name].take(found.document) for name in ("title", "date")},
+        }
 
 
 def tag_batch(batch: Batch, model: Tagger, evidence: bool) -> pa.Table:

@@ -56,7 +56,7 @@ def test_sharding_changes_nothing(format, newline, suffix, invent, read, write):
     for block_bytes in (150, 1001, 4000):
         one, three = (read(path, split=split, block_bytes=block_bytes, workers=n) for n in (1, 3))
         assert len(one.keys) == len(set(one.keys)) > 2
-        assert (one.keys, one.plan.key) == (three.keys, three.plan.key)
+        assert one.keys == three.keys
         assert (three.ids, three.texts, three.dates) == (whole.ids, whole.texts, whole.dates)
 
 

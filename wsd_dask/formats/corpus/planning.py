@@ -12,7 +12,7 @@ from wsd_dask.errors import WsdError
 from wsd_dask.formats.corpus import parquet
 from wsd_dask.formats.corpus.listing import File, list_files
 from wsd_dask.formats.corpus.reader import Settings
-from wsd_dask.formats.corpus.shards import Shard, digest
+from wsd_dask.formats.corpus.shards import Shard
 from wsd_dask.formats.corpus.unpacking import FILE_ERRORS, open_source
 from wsd_dask.formats.decoding import codec_name
 from wsd_dask.formats.streams import COMPRESSED_SUFFIXES, decompressed, open_bytes
@@ -28,12 +28,6 @@ class Plan:
     shards: list[Shard]
     ignored: list[str]
     """Stray files. Those that only their content gives away are listed by `Block.read`."""
-
-    size: int
-    """Estimated bytes of text."""
-
-    key: str
-    """The same for the same files and settings, whatever the number of workers."""
 
 
 def plan(
@@ -65,7 +59,7 @@ def plan(
         share = ceil(workers * shard.size / max(size, 1))
         lanes = 1 if shard.is_one_block else max(1, min(share, round(shard.size / block_bytes)))
         shards += (replace(shard, number=number, lane=lane, lanes=lanes) for lane in range(lanes))
-    return Plan(shards, ignored, size, digest(*(shard.key for shard in whole)))
+    return Plan(shards, ignored)
 
 
 def text_size(sources: Sequence[str]) -> int:
