@@ -126,13 +126,10 @@ def _plain(value: Any) -> Any:
 def _count(
     cluster: Cluster, groups: list[tuple[str, ...]], train: Store, test: Store
 ) -> list[Pseudoword]:
-    halves = Targets(
-        [[half] for group in groups for half in group], train.language, whole_words=True
-    )
-    for (half,), pattern in zip(halves.forms, halves.patterns, strict=True):
-        if pattern != [half]:
-            raise WsdError(f"'{half}' is not one word, so it cannot be half of a pseudoword.")
     words = sorted({half for group in groups for half in group})
+    halves = Targets([words], train.language, whole_words=True)
+    if phrases := cluster.gather(cluster.submit(Targets.uncounted, halves)):
+        raise WsdError(f"'{phrases[0]}' is not one word, so it cannot be half of a pseudoword.")
     counts = [count_frequencies(cluster, store, words) for store in (train, test)]
     return [Pseudoword(group, *([each[w] for w in group] for each in counts)) for group in groups]
 

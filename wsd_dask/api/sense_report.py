@@ -65,7 +65,8 @@ def tag_and_report(
         batches = subject.only(words).batches()
         survey = _tag(cluster, batches, tagger, _line_rates(fitted), seed, folder / TAGS)
 
-    save_model(folder, KIND, *cluster.gather(cluster.submit(DiscoveredModel.to_saved, tagger)))
+    encoder = cluster.gather(fitted.encoder.future)
+    save_model(folder, KIND, *DiscoveredModel(encoder, fitted.entries, *language).to_saved())
     senses = [(entry.word, sense) for entry in fitted.entries for sense in entry.senses]
     write_csv(folder / NAMES, [{"word": word, "sense": id_, "name": id_} for word, id_ in senses])
 

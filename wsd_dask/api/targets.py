@@ -53,12 +53,11 @@ class Subject:
         if self.instances:
             uses = Counter(instance.word for instance in self.instances)
             return np.array([uses[word] for word in self.forms])
+        if cluster.gather(cluster.submit(Targets.uncounted, self.targets)):
+            return count_occurrences(cluster, self.batches(), self.targets)
         spellings = [form for forms in self.forms.values() for form in forms]
-        if self.store.language != "zh" and all(map(str.isalpha, spellings)):
-            # Plain words are counted already, which saves a pass over the corpus.
-            uses = Counter(count_frequencies(cluster, self.store, spellings))
-            return np.array([sum(uses[form] for form in forms) for forms in self.forms.values()])
-        return count_occurrences(cluster, self.batches(), self.targets)
+        uses = Counter(count_frequencies(cluster, self.store, spellings))
+        return np.array([sum(uses[form] for form in forms) for forms in self.forms.values()])
 
     def explain_shortage(self, cluster: Cluster, word: str, count: int, needed: int) -> str:
         if count:

@@ -7,6 +7,9 @@ from functools import cache
 
 _M_TRIM_THRESHOLD, _M_TOP_PAD, _M_MMAP_THRESHOLD = -1, -2, -3
 
+HUGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
+"""For a worker's environment. Arrays that kernels make then fill as quickly as NumPy's own."""
+
 
 @cache
 def keep_scratch_memory() -> None:

@@ -16,6 +16,7 @@ from dask.system import CPU_COUNT
 from dask.utils import parse_bytes
 from threadpoolctl import threadpool_limits
 
+from wsd_dask.cluster.allocator import HUGE_PAGES
 from wsd_dask.console import announce
 from wsd_dask.errors import WsdError
 
@@ -26,6 +27,7 @@ LEAST_MEMORY = "300MB"  # what a worker takes before it holds any data
 NO_MESSAGE_LOG = {"distributed.admin.low-level-log-length": 0}
 _SETTINGS = {
     **NO_MESSAGE_LOG,
+    **{f"distributed.nanny.pre-spawn-environ.{name}": v for name, v in HUGE_PAGES.items()},
     # Tasks are long, so one that waits behind another may keep a second worker idle.
     "distributed.scheduler.worker-saturation": 1.0,
     # The sampling profiler takes the GIL from tasks a hundred times a second.

@@ -107,14 +107,26 @@ def encoder_class(kind: str) -> type[Encoder]:
 def sum_vectors(
     words: Ints, table: Floats | Ints, word_weights: Floats, slot_weights: Floats
 ) -> Floats:
-    """For each row of ids, the weighted sum of their rows of ``table``. Other ids add nothing."""
-    sums = np.zeros((len(words), table.shape[1]), np.float32)
+    """For each row of ids, the weighted sum of their rows of ``table``. Other ids add nothing.
+
+    The words that count are listed first and then added four at a time, so that their vectors are
+    fetched from memory together.
+    """
+    sums, slots = np.zeros((len(words), table.shape[1]), np.float32), words.shape[1]
+    ids, weights = np.zeros(slots + 4, np.int64), np.zeros(slots + 4, np.float32)
     for row in range(len(words)):
+        count = 0
+        for slot in range(slots):
+            is_known = (words[row, slot] >= 0) & (words[row, slot] < len(word_weights))
+            ids[count] = word = words[row, slot] * is_known
+            weights[count] = word_weights[word] * slot_weights[slot]
+            count += is_known
+        for i in range(count, count + 4):
+            ids[i], weights[i] = 0, 0
         total = sums[row]
-        for slot in range(words.shape[1]):
-            word = words[row, slot]
-            if 0 <= word < len(word_weights):
-                weight, vector = word_weights[word] * slot_weights[slot], table[word]
-                for dimension in range(len(total)):
-                    total[dimension] += weight * vector[dimension]
+        for i in range(0, count, 4):
+            a, b, c, d = table[ids[i]], table[ids[i + 1]], table[ids[i + 2]], table[ids[i + 3]]
+            of_a, of_b, of_c, of_d = weights[i], weights[i + 1], weights[i + 2], weights[i + 3]
+            for j in range(len(total)):
+                total[j] += of_a * a[j] + of_b * b[j] + of_c * c[j] + of_d * d[j]
     return sums

@@ -58,6 +58,12 @@ class Targets:
         words = tokens.words.take(tokens.stream.ids)
         return list(pa.LargeListArray.from_arrays(tokens.stream.bounds, words).to_pylist())
 
+    def uncounted(self) -> list[str]:
+        """The forms that a vocabulary does not count, since they are not one of its words."""
+        spellings = [form for forms in self.forms for form in forms]
+        pairs = zip(spellings, self.patterns, strict=True)
+        return [form for form, pattern in pairs if self.by_character or pattern != [form]]
+
 
 def find(tokens: Tokens, targets: Targets) -> Occurrences:
     """Every use of the targets, in text order. Of one target's forms, the longest wins."""

@@ -80,12 +80,12 @@ class Lens:
         return int(self.frequency.sum())
 
     def over(self, tokens: Tokens, first_document: int = 0) -> "View":
-        word_ids = self._ids_of(self.conflation.apply(tokens.words))
         is_mark = tokens.form_words == NOT_A_WORD
-        marks = _spell_marks(tokens.forms.filter(is_mark))
+        words, marks = self.conflation.apply(tokens.words), _spell_marks(tokens.forms.filter(is_mark))
+        word_ids, mark_ids = np.split(self._ids_of(pa.concat_arrays([words, marks])), [len(words)])
         form_ids = np.append(word_ids, np.int32(UNKNOWN))[tokens.form_words]
         is_blank = pc.equal(marks, "").to_numpy(zero_copy_only=False)
-        form_ids[is_mark] = np.where(is_blank, _BLANK, self._ids_of(marks))
+        form_ids[is_mark] = np.where(is_blank, _BLANK, mark_ids)
         return View(tokens, first_document, word_ids, form_ids, self._boundary, self.width)
 
     def _ids_of(self, words: pa.Array) -> Ints:
@@ -124,10 +124,10 @@ class View:
 
     def cut(self, found: Occurrences) -> Windows:
         tokens, stream = self.tokens, self.tokens.stream
-        before = np.searchsorted(stream.tokens, found.first.astype(np.int32))
-        after = np.searchsorted(stream.tokens, found.stop.astype(np.int32))
         limits = stream.bounds[found.document], stream.bounds[found.document + 1]
-        words = _cut_words(stream.ids, self.word_ids, before, after, *limits, self.width)
+        words = _cut_words(
+            stream.ids, stream.tokens, self.word_ids, found.first, found.stop, *limits, self.width
+        )
         limits = tokens.bounds[found.document], tokens.bounds[found.document + 1]
         neighbours = _cut_neighbours(
             tokens.ids, self.form_ids, found.first, found.stop, *limits, self.boundary
@@ -157,14 +157,25 @@ def lottery(passage: Ints, seed: int) -> Ints:
 
 @kernel
 def _cut_words(
-    ids: Ints, known: Ints, before: Ints, after: Ints, starts: Ints, stops: Ints, width: int
+    ids: Ints,
+    tokens: Ints,
+    known: Ints,
+    first: Ints,
+    stop: Ints,
+    starts: Ints,
+    stops: Ints,
+    width: int,
 ) -> Ints:
-    words = np.full((len(before), 2 * width), UNKNOWN, np.int32)
-    for row in range(len(before)):
-        for at in range(max(before[row] - width, starts[row]), before[row]):
-            words[row, width + at - before[row]] = known[ids[at]]
-        for at in range(after[row], min(after[row] + width, stops[row])):
-            words[row, width + at - after[row]] = known[ids[at]]
+    words = np.full((len(first), 2 * width), UNKNOWN, np.int32)
+    for row in range(len(first)):
+        start, end = starts[row], stops[row]
+        before = after = start + np.searchsorted(tokens[start:end], first[row])
+        while after < end and tokens[after] < stop[row]:
+            after += 1
+        for at in range(max(before - width, start), before):
+            words[row, width + at - before] = known[ids[at]]
+        for at in range(after, min(after + width, end)):
+            words[row, width + at - after] = known[ids[at]]
     return words
 
 

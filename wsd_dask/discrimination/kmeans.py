@@ -9,7 +9,7 @@ import numpy as np
 from wsd_dask.arrays import Floats
 from wsd_dask.contexts.blocks import Vectors
 from wsd_dask.discrimination.em import Mixture, Moments
-from wsd_dask.discrimination.products import weighted_sums
+from wsd_dask.discrimination.products import projections, weighted_sums
 
 
 @dataclass(frozen=True)
@@ -35,20 +35,26 @@ class KMeans(Mixture):
         return self.means[0].size
 
     def log_joints(self, block: Vectors) -> Iterator[tuple[Floats, Floats]]:
-        means = (self.means - block.origin).reshape(-1, len(block.origin)).astype(np.float32)
-        doubled, lengths = 2 * means, np.einsum("kd,kd->k", means, means)[:, None]
+        """Each leaves out its product with the first mean, which halves the work for K = 2.
+
+        That term is common to all of a context's clusters, and sums to zero over a centred block.
+        """
+        means = (self.means - block.origin).astype(np.float32)
+        lengths = np.einsum("rkd,rkd->rk", means, means)[..., None]
+        directions = 2 * (means[:, 1:] - means[:, :1])
         for rows in block.chunks():
-            joint = doubled @ block.matrix[rows].T
-            joint -= lengths
-            joint -= block.squared_lengths[rows]
-            yield block.matrix[rows], joint.reshape(*self.shape, -1)
+            joint = -lengths - block.squared_lengths[rows]
+            joint[:, 1:] += projections(block.matrix[rows], directions)
+            yield block.matrix[rows], joint
 
     def moments(self, features: Floats, responsibilities: Floats) -> Moments:
-        return weighted_sums(features, responsibilities)
+        return weighted_sums(features, responsibilities[:, 1:])
 
     def align(self, block: Vectors, counts: Floats, moments: Moments) -> Moments:
+        # For the same reason, the first cluster's sum is minus that of the others.
+        sums = np.concatenate([-moments[0].sum(axis=1, keepdims=True), moments[0]], axis=1)
         squares = block.squared_lengths.sum(dtype=float) + len(block) * block.origin @ block.origin
-        return moments[0] + counts[..., None] * block.origin, squares
+        return sums + counts[..., None] * block.origin, squares
 
     def maximize(self, counts: Floats, moments: Moments) -> Self:
         sums, squares = moments

@@ -92,18 +92,26 @@ def _merge_steps(products: Floats, shares: Floats, size_penalty: float) -> list[
     """
     products, shares = products.copy(), np.maximum(shares, 1e-9)
     groups, steps = np.arange(len(shares)), []
-    closed = np.diag(np.full(len(shares), -np.inf))
+    is_open = np.ones(len(shares), bool)
+
+    def scores_of(group: int) -> Floats:
+        shorter = np.minimum(products.diagonal(), products[group, group])
+        similarity = products[group] / np.sqrt(np.maximum(shorter, 1e-12))
+        balance = 4 / (1 / shares + 1 / shares[group])
+        row = np.where(is_open, similarity - size_penalty * np.log(balance), -np.inf)
+        row[group] = -np.inf
+        return row
+
+    scores = np.array([scores_of(group) for group in groups])
     for _ in range(len(shares) - 1):
-        lengths = np.sqrt(np.maximum(products.diagonal(), 1e-12))
-        balance = 4 / (1 / shares + 1 / shares[:, None])
-        scores = products / np.minimum.outer(lengths, lengths) - size_penalty * np.log(balance)
-        a, b = divmod((scores + closed).argmax(), len(shares))
+        a, b = divmod(int(scores.argmax()), len(shares))
         steps.append((scores[a, b], groups))
-        mix = shares[[a, b]] / (shares[a] + shares[b])
-        products[a] = mix @ products[[a, b]]
-        products[:, a] = products[:, [a, b]] @ mix
-        shares[a] += shares[b]
-        closed[b] = closed[:, b] = -np.inf
+        share_of_a = shares[a] / (shares[a] + shares[b])
+        for side in (products, products.T):
+            side[a] = share_of_a * side[a] + (1 - share_of_a) * side[b]
+        shares[a], is_open[b] = shares[a] + shares[b], False
+        scores[b] = scores[:, b] = -np.inf
+        scores[a] = scores[:, a] = scores_of(a)
         groups = np.where(groups == b, a, groups)
     return [*steps, (-np.inf, groups)]
 

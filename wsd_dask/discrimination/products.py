@@ -13,6 +13,33 @@ _NEGLIGIBLE = 1e-10
 _TILE_CELLS = 1 << 16  # of the contexts, which stay in the cache while each component takes its own
 
 
+def projections(vectors: Floats, directions: Floats) -> Floats:
+    """(R, K, n) from directions (R, K, d)."""
+    flat = directions.reshape(-1, vectors.shape[1])
+    return _projections(vectors, flat).reshape(*directions.shape[:2], len(vectors))
+
+
+@kernel
+def _projections(vectors: Floats, directions: Floats) -> Floats:
+    last = len(vectors) - 1
+    products = np.empty((len(directions) + 1, last + 4), np.float32)
+    for i in range(0, last + 1, 4):
+        a, b = vectors[i], vectors[min(i + 1, last)]
+        c, d = vectors[min(i + 2, last)], vectors[min(i + 3, last)]
+        for m in range(0, len(directions), 2):
+            u, v = directions[m], directions[min(m + 1, len(directions) - 1)]
+            ua = ub = uc = ud = va = vb = vc = vd = np.float32(0)
+            for j in range(len(u)):
+                ua, ub = ua + u[j] * a[j], ub + u[j] * b[j]
+                uc, ud = uc + u[j] * c[j], ud + u[j] * d[j]
+                va, vb = va + v[j] * a[j], vb + v[j] * b[j]
+                vc, vd = vc + v[j] * c[j], vd + v[j] * d[j]
+            of_u, of_v = products[m], products[m + 1]
+            of_u[i], of_u[i + 1], of_u[i + 2], of_u[i + 3] = ua, ub, uc, ud
+            of_v[i], of_v[i + 1], of_v[i + 2], of_v[i + 3] = va, vb, vc, vd
+    return products[:-1, : last + 1]
+
+
 @kernel
 def quadratic_forms(vectors: Floats, linear: Floats, quadratic: Floats) -> Floats:
     """(M, n): ``linear @ x + quadratic @ x**2`` for each vector."""
@@ -39,7 +66,7 @@ def weighted_sums(
     """From weights (R, K, n), the sums (R, K, d) of the vectors, and if asked of their squares."""
     weights = np.ascontiguousarray(responsibilities, np.float32).reshape(-1, len(vectors))
     sums = _weighted_sums(vectors, weights, squares)
-    return tuple(sums.reshape(len(sums), *responsibilities.shape[:2], -1))
+    return tuple(sums.reshape(len(sums), *responsibilities.shape[:2], vectors.shape[1]))
 
 
 @kernel

@@ -40,15 +40,15 @@ def check_tag_path(path: str | Path) -> None:
         )
 
 
-def write_tags(path: str | Path, batches: Iterable[pa.Table], *, keep_earlier: bool = True) -> int:
+def write_tags(path: str | Path, tables: Iterable[pa.Table], *, keep_earlier: bool = True) -> int:
     """Stream tables with the same columns into one file, and return the number of rows."""
     check_tag_path(path)
     suffix = Path(path).suffix.lower()
-    tables = _with_plain_types(batches)
+    batches = _plain_batches(tables)
     with output_file(path, keep_earlier=keep_earlier) as draft:
-        first = next(tables)
+        first = next(batches)
         if suffix == ".parquet":
-            return _write_parquet(draft, first.schema, chain([first], tables))
+            return _write_parquet(draft, first.schema, chain([first], batches))
         separator = "\t" if suffix == ".tsv" else ","
         rows = 0
         with draft.open("wb") as output:
@@ -57,46 +57,47 @@ def write_tags(path: str | Path, batches: Iterable[pa.Table], *, keep_earlier: b
                 if pc.any(pc.invert(pc.string_is_ascii(first["word"]))).as_py():
                     output.write(codecs.BOM_UTF8)
                 output.write(f"{separator.join(first.column_names)}\n".encode())
-            for table in chain([first], tables):
-                for batch in table.to_batches(_ROWS_AT_ONCE):
-                    if suffix == ".jsonl":
-                        parts = _json_parts(batch)
-                    elif suffix == ".key":
-                        parts = _key_parts(batch)
-                    else:
-                        parts = _csv_parts(batch, separator)
-                    output.write(strings_to_bytes(_join(*parts))[0].data)
-                rows += len(table)
+            for batch in chain([first], batches):
+                if suffix == ".jsonl":
+                    parts = _json_parts(batch)
+                elif suffix == ".key":
+                    parts = _key_parts(batch)
+                else:
+                    parts = _csv_parts(batch, separator)
+                output.write(strings_to_bytes(_join(*parts))[0].data)
+                rows += len(batch)
         return rows
 
 
-def _with_plain_types(batches: Iterable[pa.Table]) -> Iterator[pa.Table]:
-    """The tables that have rows, all with one schema. If none has, one empty table."""
-    table, is_empty = _SCHEMA.empty_table(), True
-    for batch in batches:
-        table = pa.table({name: _plain(batch[name]) for name in batch.column_names})
-        if len(table):
-            is_empty = False
-            yield table
+def _plain_batches(tables: Iterable[pa.Table]) -> Iterator[pa.RecordBatch]:
+    """The rows in small batches, all with one schema. If there are none, one empty batch."""
+
+    def plain(batch: pa.RecordBatch) -> pa.RecordBatch:
+        return pa.record_batch([*map(_plain, batch.columns)], batch.column_names)
+
+    schema, is_empty = _SCHEMA, True
+    for table in tables:
+        schema, is_empty = table.schema, is_empty and not len(table)
+        yield from map(plain, filter(len, table.to_batches(_ROWS_AT_ONCE)))
     if is_empty:
-        yield table
+        yield plain(pa.RecordBatch.from_pylist([], schema))
 
 
-def _plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
+def _plain(column: pa.Array) -> pa.Array:
     if pa.types.is_floating(column.type):
         return pc.round(column.cast(pa.float64()), _DECIMALS)
     return column.cast(pa.int64() if pa.types.is_integer(column.type) else pa.large_string())
 
 
-def _write_parquet(path: Path, schema: pa.Schema, tables: Iterable[pa.Table]) -> int:
+def _write_parquet(path: Path, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> int:
     import pyarrow.parquet as pq
 
     rows = 0
     repeated = [name for name in ("word", "sense", "document") if name in schema.names]
     with pq.ParquetWriter(path, schema, compression="zstd", use_dictionary=repeated) as writer:
-        for table in tables:
-            writer.write_table(table)
-            rows += len(table)
+        for batch in batches:
+            writer.write_batch(batch)
+            rows += len(batch)
     return rows
 
 

@@ -30,6 +30,8 @@ def build_segments(
 ) -> tuple[list[Segment], int]:
     """The corpus's segments in order, and how many of them were already there."""
     with cluster.stage("tokenize"):
+        # The smallest last, so that the workers end together.
+        shards = sorted(shards, key=lambda shard: -shard.size / shard.lanes)
         results = cluster.gather(cluster.map(_tokenize, shards, folder, language, user_dictionary))
     entries = sorted((entry for result in results for entry in result), key=lambda entry: entry[0])
     return [segment for _, segment, _ in entries], sum(reused for *_, reused in entries)

@@ -72,7 +72,10 @@ class Tokens:
 
     @cached_property
     def stream(self) -> WordStream:
-        return WordStream(*_keep_words(self.ids, self.form_words, self.bounds))
+        # Made here because NumPy asks for huge pages, which fill several times quicker.
+        words, tokens = np.empty((2, len(self.ids)), np.int32)
+        bounds = _keep_words(self.ids, self.form_words, self.bounds, words, tokens)
+        return WordStream(words[: bounds[-1]], tokens[: bounds[-1]], bounds)
 
     @cached_property
     def form_lengths(self) -> Ints:
@@ -107,8 +110,7 @@ class Tokens:
 
 
 @kernel
-def _keep_words(ids: Ints, form_words: Ints, bounds: Ints) -> tuple[Ints, Ints, Ints]:
-    words, tokens = np.empty(len(ids), np.int32), np.empty(len(ids), np.int32)
+def _keep_words(ids: Ints, form_words: Ints, bounds: Ints, words: Ints, tokens: Ints) -> Ints:
     word_bounds = np.zeros(len(bounds), np.int64)
     kept = 0
     for document in range(len(bounds) - 1):
@@ -117,7 +119,7 @@ def _keep_words(ids: Ints, form_words: Ints, bounds: Ints) -> tuple[Ints, Ints, 
             words[kept], tokens[kept] = word, token
             kept += word != NOT_A_WORD
         word_bounds[document + 1] = kept
-    return words[:kept], tokens[:kept], word_bounds
+    return word_bounds
 
 
 @kernel

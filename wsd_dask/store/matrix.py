@@ -29,9 +29,11 @@ class Matrix:
     part: Part
 
     def write(self, counts: Ints, rows: pa.Array, columns: pa.Array) -> None:
-        data, indices, indptr = _compress(counts, int(np.count_nonzero(counts)))
+        # Room for every cell costs nothing, since pages that are never written are never mapped.
+        data, indices = np.empty(counts.size, counts.dtype), np.empty(counts.size, np.int32)
+        indptr = _compress(counts, data, indices)
         (self.part / "X").write(
-            {"data": data, "indices": indices, "indptr": indptr},
+            {"data": data[: indptr[-1]], "indices": indices[: indptr[-1]], "indptr": indptr},
             {**_encoded("csr_matrix", "0.1.0"), "shape": counts.shape},
         )
         for name, words in (("obs", rows), ("var", columns)):
@@ -98,9 +100,8 @@ class Matrix:
 
 
 @kernel
-def _compress(dense: Ints, filled: int) -> tuple[Ints, Ints, Ints]:
+def _compress(dense: Ints, data: Ints, indices: Ints) -> Ints:
     """Dense to CSR. SciPy's way through 64-bit coordinates takes four times the memory."""
-    data, indices = np.empty(filled + 1, dense.dtype), np.empty(filled + 1, np.int32)
     indptr = np.zeros(len(dense) + 1, np.int64)
     kept = 0
     for row in range(len(dense)):
@@ -108,4 +109,4 @@ def _compress(dense: Ints, filled: int) -> tuple[Ints, Ints, Ints]:
             data[kept], indices[kept] = dense[row, column], column
             kept += dense[row, column] != 0
         indptr[row + 1] = kept
-    return data[:filled], indices[:filled], indptr
+    return indptr
