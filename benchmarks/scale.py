@@ -133,7 +133,7 @@ def rounds(options):
         connect(ClusterOptions(scheduler=local.scheduler_address)) as cluster,
         cluster.stage("fit"),
     ):
-        blocks = cluster.spread(random_block, range(8))
+        (blocks,) = cluster.spread(random_block, [range(8)])
         run_in_rounds(cluster, {"word": (procedure(cluster.client), blocks)})
 
 

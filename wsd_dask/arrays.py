@@ -16,6 +16,8 @@ Bools = NDArray[np.bool_]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_MIXING_STEPS = (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)
+
 
 @dataclass(frozen=True)
 class Rows:
@@ -74,10 +76,13 @@ def bounds_of(lengths: Any) -> Ints:
 
 def scramble(values: Ints, seed: int = 0) -> Ints:
     """SplitMix64: a seeded hash, for random choices that must not depend on order or sharding."""
-    mixed = values.astype(np.uint64) + np.uint64((seed + 1) * 0x9E3779B97F4A7C15 % 2**64)
-    mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return mixed ^ (mixed >> np.uint64(31))
+    mixed = values.astype(np.uint64)
+    mixed += np.uint64((seed + 1) * 0x9E3779B97F4A7C15 % 2**64)
+    for shift, factor in _MIXING_STEPS:
+        mixed ^= mixed >> np.uint64(shift)
+        mixed *= np.uint64(factor)
+    mixed ^= mixed >> np.uint64(31)
+    return mixed
 
 
 def unit_rows(matrix: Floats) -> Floats:

@@ -151,3 +151,14 @@ def test_a_character_inside_chinese_words(cluster, tmp_path):
     found = wsd_dask.discover(source, "背", output=tmp_path / "o", language="zh", senses=2)
     assert found.words["背"].occurrences == 120
     assert agreement(tags_of(found)) == 1
+
+
+@pytest.mark.parametrize("model", ["cloze", "nb-local"])
+def test_words_fitted_in_several_waves_get_the_same_senses(store, tmp_path, monkeypatch, model):
+    words = ["bank", "absent", *TOPICS["river"][:5]]
+    together = wsd_dask.discover(store, words, model=model, output=tmp_path / "together")
+    monkeypatch.setattr("wsd_dask.contexts.sampling.WAVE_BYTES", 20_000)
+    apart = wsd_dask.discover(store, words, model=model, output=tmp_path / "apart")
+    assert len(apart.words) == 6
+    assert apart.words == together.words
+    assert tags_of(apart) == tags_of(together)

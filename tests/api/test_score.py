@@ -68,7 +68,7 @@ def test_nothing_to_compare_is_an_error(scored, predicted, options, message):
 def test_a_cluster_gives_the_same_figures(scored, cluster):
     predicted = GOLD.replace("w.2 a", "w.2 b")
     assert scored(GOLD, predicted, workers=1) == scored(GOLD, predicted)
-    assert "Resampling" in cluster.timings
+    assert "resample" in cluster.timings
 
 
 def test_the_command_scores_tags_against_instances(wsd, tmp_path):

@@ -6,7 +6,7 @@ import pytest
 from wsd_dask import WsdError
 from wsd_dask.cluster import connect
 from wsd_dask.cluster.tasks import _Call
-from wsd_dask.discrimination.rounds import run_in_rounds
+from wsd_dask.discrimination.rounds import run_here, run_in_rounds
 from wsd_dask.options.cluster import ClusterOptions
 
 
@@ -42,16 +42,34 @@ def _remembered(dask_scheduler):
     return sum(len(span.groups) for span in spans) + len(dask_scheduler.tasks) + messages
 
 
-def test_the_scheduler_keeps_nothing_of_past_rounds(processes, cluster):
+@pytest.mark.parametrize("blocks", [4, 40], ids=["few tasks", "a tree of tasks"])
+def test_the_scheduler_keeps_nothing_of_past_rounds(processes, cluster, blocks):
     def procedure():
         sizes = []
         for _ in range(60):
             (total,) = yield partial(_weigh, np.ones(1_000))
-            assert total.tolist() == [6, 6, 6]
+            assert total.tolist() == [sum(range(blocks))] * 3
             sizes.append(processes.client.run_on_scheduler(_remembered))
         return sizes
 
     with cluster.stage("fit"):
-        jobs = {"word": (procedure(), cluster.spread(abs, range(4)))}
+        jobs = {"word": (procedure(), *cluster.spread(abs, [range(blocks)]))}
         sizes = run_in_rounds(cluster, jobs)["word"].value
     assert min(sizes[-10:]) <= max(sizes[:10])
+
+
+def _order_and_rounding(block):
+    return [block], np.random.default_rng(block).standard_normal(100)
+
+
+@pytest.mark.parametrize("blocks", [1, 5, 50])
+def test_a_round_gives_the_very_sums_of_one_process(processes, blocks):
+    def procedure():
+        order, sums = yield _order_and_rounding
+        return order, sums.tolist()
+
+    with connect(ClusterOptions(scheduler=processes.keep(2).address)) as cluster:
+        jobs = {"word": (procedure(), *cluster.spread(abs, [range(blocks)]))}
+        found = run_in_rounds(cluster, jobs)["word"].value
+    assert found[0] == [*range(blocks)]
+    assert found == run_here(procedure(), range(blocks)).value

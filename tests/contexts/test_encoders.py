@@ -25,7 +25,7 @@ def encode(cluster, tmp_path_factory):
         info = index_in_shards(make_documents(90), folder, shards, rows=30, columns=20)
         store, targets = Store.open(folder / "store").with_spare(folder), Targets([["bank"]], "en")
         batches, encoding = corpus_batches(store.segments), encoding_for(store, model, values)
-        encoder = cluster.gather(build_encoder(cluster, store, encoding, batches, targets))
+        encoder = cluster.gather(build_encoder(cluster, store, encoding, batches, targets).future)
         tokens, found = batches[0].search(targets)
         return encoder, encoder.lens.over(tokens).cut(found), info
 

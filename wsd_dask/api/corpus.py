@@ -22,9 +22,9 @@ from wsd_dask.store import Part, Segment, Store, is_store
 from wsd_dask.store.manifest import numbered, root_of, writing
 from wsd_dask.store.part import METADATA
 
-# About one block, which a second process could not help with.
+# Below these, starting processes would take longer than they save.
 SMALL_WORDS = 10_000_000
-SMALL_BYTES = {"en": 60_000_000, "zh": 8_000_000}
+SMALL_BYTES = {"en": 60_000_000, "zh": 20_000_000}
 
 
 def source_list(sources: Many[Location]) -> list[str]:

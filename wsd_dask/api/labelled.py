@@ -6,10 +6,9 @@ from wsd_dask.console import announce
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.labelled import read_instances
 from wsd_dask.formats.records import Instance
+from wsd_dask.identification.weights import MAX_SENSES
 from wsd_dask.options.declare import Location, Many, names_of
 from wsd_dask.options.mine import MiningOptions
-
-MAX_SENSES = 200
 
 
 def read_labelled(sources: Many[Location], encoding: str | None) -> list[Instance]:

@@ -112,7 +112,8 @@ def _tag(
                 counts[name] += entry["counts"]
             yield table
 
+    extras = options.concordance, options.evidence
     with cluster.stage("tag"):
-        tables = cluster.stream(tag_batch, batches, cluster.share(model), options.evidence)
+        tables = cluster.stream(tag_batch, batches, cluster.share(model), *extras)
         written = write_tags(options.output, counted(tables))
     return Tagging(str(options.output), written, senses, unknown)

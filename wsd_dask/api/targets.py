@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from itertools import chain, takewhile
 
 import numpy as np
 import pyarrow.compute as pc
@@ -53,11 +53,13 @@ class Subject:
         if self.instances:
             uses = Counter(instance.word for instance in self.instances)
             return np.array([uses[word] for word in self.forms])
-        if cluster.gather(cluster.submit(Targets.uncounted, self.targets)):
-            return count_occurrences(cluster, self.batches(), self.targets)
-        spellings = [form for forms in self.forms.values() for form in forms]
-        uses = Counter(count_frequencies(cluster, self.store, spellings))
-        return np.array([sum(uses[form] for form in forms) for forms in self.forms.values()])
+        if not self.targets.by_character:
+            # The segments have counted their words already, which saves a pass over the corpus.
+            uncounted = cluster.submit(Targets.uncounted, self.targets)
+            uses = Counter(count_frequencies(cluster, self.store, [*chain(*self.forms.values())]))
+            if not cluster.gather(uncounted):
+                return np.array([sum(map(uses.__getitem__, own)) for own in self.forms.values()])
+        return count_occurrences(cluster, self.batches(), self.targets)
 
     def explain_shortage(self, cluster: Cluster, word: str, count: int, needed: int) -> str:
         if count:

@@ -65,7 +65,9 @@ def start(
             stack.enter_context(local)
         if not in_process:
             announce(f"Dashboard: {local.dashboard_link}")
-        yield stack.enter_context(distributed.Client(local, set_as_default=False))
+        # Results would otherwise pass through the scheduler, and be copied here twice.
+        client = distributed.Client(local, set_as_default=False, direct_to_workers=True)
+        yield stack.enter_context(client)
 
 
 class _LoopbackWorker(distributed.Worker):

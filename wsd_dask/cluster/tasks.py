@@ -4,11 +4,11 @@ import errno
 import socket
 import time
 import uuid
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import count, cycle
+from itertools import count, cycle, groupby, islice
 from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 import dask.bag
 import distributed
@@ -26,6 +26,7 @@ from wsd_dask.errors import WsdError
 T = TypeVar("T")
 
 BLOCKS_PER_VISIT = 8  # they are all in memory at once
+_FEW_TASKS = 4
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
@@ -38,7 +39,7 @@ class Cluster:
         self.timings = timings
         self.team: list[str] | None = None  # the workers to use, if not all
         self._stage, self._group, self._serial = "", uuid.uuid4().hex, count()
-        self._homes: dict[Any, str | None] = {}
+        self._homes = WeakKeyDictionary[Future, str | None]()
         self._watch: Callable[[Sequence[Future]], None] = lambda futures: None
 
     @property
@@ -147,30 +148,48 @@ class Cluster:
             return self.submit(_shared, value)
 
     def spread(
-        self, function: Callable[..., Any], items: Iterable[Any], *shared: Any
-    ) -> list[Future]:
-        """Like `map`, dealt out to the workers in turn: for results that later tasks come to."""
-        dealt = list(zip(items, cycle(self.addresses or [None])))
-        futures = [self.submit(function, item, *shared, home=home) for item, home in dealt]
-        self._homes = {future.key: home for future, (_, home) in zip(futures, dealt, strict=True)}
-        return futures
+        self, function: Callable[..., Any], groups: Iterable[Sequence[Any]], *shared: Any
+    ) -> list[list[Future]]:
+        """Like `map` on each group, for results that later tasks come to.
+
+        A group is divided into even runs, which are dealt out to the workers in turn.
+        """
+        addresses: Sequence[str | None] = self.addresses or [None]
+        turns, dealt = cycle(addresses), []
+        for items in groups:
+            homes = list(islice(turns, min(len(items), len(addresses))))
+            futures = []
+            for number, item in enumerate(items):
+                home = homes[number * len(homes) // len(items)]
+                futures.append(self.submit(function, item, *shared, home=home))
+                self._homes[futures[-1]] = home
+            dealt.append(futures)
+        return dealt
 
     def visit(
-        self, function: Callable[..., Any], blocks: Sequence[Future], value: Any
+        self,
+        function: Callable[..., Any],
+        combine: Callable[[list[Any]], Any],
+        blocks: Sequence[Future],
+        value: Any,
     ) -> list[Future]:
-        """Start ``function(some_blocks, value)`` until all are visited, where `spread` put them.
+        """Run ``function(first_number, run, value)`` on runs of blocks, where `spread` put them.
 
-        The value passes the scheduler once, however many tasks there are.
+        Returns a few results, in order, to be combined. Each hop between tasks costs milliseconds,
+        so only for many tasks is the value sent once and the results reduced on the workers.
         """
-        blocks_at = defaultdict(list)
-        for block in blocks:
-            blocks_at[self._homes.get(block.key)].append(block)
-        shared = self.submit(_shared, value, home=next(iter(blocks_at)), priority=1)
-        return [
-            self.submit(function, held[start : start + BLOCKS_PER_VISIT], shared, home=home)
-            for home, held in blocks_at.items()
-            for start in range(0, len(held), BLOCKS_PER_VISIT)
+        visits = []
+        for home, run in groupby(range(len(blocks)), lambda n: self._homes.get(blocks[n])):
+            numbers = list(run)
+            for start in range(0, len(numbers), BLOCKS_PER_VISIT):
+                visits.append((home, numbers[start : start + BLOCKS_PER_VISIT]))
+        if is_wide := len(visits) > _FEW_TASKS:
+            value = self.submit(_shared, value, home=visits[0][0], priority=1)
+        parts = [
+            self.submit(function, numbers[0], [blocks[n] for n in numbers], value, home=home)
+            for home, numbers in visits
         ]
+        return [self.reduce(combine, parts)] if is_wide else parts
 
     def reduce(
         self, combine: Callable[[list[Any]], Any], parts: Sequence[Future], *, fan_in: int = 8

@@ -1,6 +1,7 @@
 """Fitting the cloze regression in one map-reduce, and keeping the encoder in the store."""
 
 from dataclasses import asdict, replace
+from itertools import product
 
 import numpy as np
 
@@ -21,6 +22,7 @@ METHOD_VERSION = 1
 GAPS = 400_000
 RIDGE = 2e-3
 DIMENSIONS = 128
+LEAST_TASKS = 4  # a small corpus has as many gaps as a large one, in fewer segments
 _ROWS_AT_ONCE = 8_192
 
 
@@ -40,7 +42,9 @@ def build_cloze(
             words = build_word_vectors(cluster, store, vocabulary, counting)
             rates = cluster.gather(cluster.submit(_thinning, words))
         with cluster.stage("fit cloze regression"):
-            products = cluster.reduce(sum, cluster.map(_products, store.segments, words, rates))
+            lanes = -(-LEAST_TASKS // len(store.segments))
+            shares = product(store.segments, (slice(lane, None, lanes) for lane in range(lanes)))
+            products = cluster.reduce(sum, cluster.map(_products, shares, words, rates))
             cluster.gather(cluster.submit(_solve, products, words, part))
     return cluster.submit(_load, part, conflation)
 
@@ -54,10 +58,11 @@ def _thinning(words: WordVectors) -> Floats:
     return np.minimum(1, cap / frequency)
 
 
-def _products(segment: Segment, words: WordVectors, rates: Floats) -> Floats:
-    """Xᵀ[X, Y] over the segment's gaps, where X ends in a column of ones."""
+def _products(share: tuple[Segment, slice], words: WordVectors, rates: Floats) -> Floats:
+    """Xᵀ[X, Y] over a share of a segment's gaps, where X ends in a column of ones."""
+    segment, lane = share
     view = words.lens.over(segment.tokens(), segment.first_document)
-    gaps, missing = _choose_gaps(view, rates)
+    gaps, missing = _choose_gaps(view, rates, lane)
     answers, total = words.answers(), 0
     for start in range(0, max(1, len(gaps)), _ROWS_AT_ONCE):
         rows = slice(start, start + _ROWS_AT_ONCE)
@@ -67,11 +72,11 @@ def _products(segment: Segment, words: WordVectors, rates: Floats) -> Floats:
     return np.asarray(total)
 
 
-def _choose_gaps(view: View, rates: Floats) -> tuple[Occurrences, Ints]:
+def _choose_gaps(view: View, rates: Floats, lane: slice) -> tuple[Occurrences, Ints]:
     tokens, stream = view.tokens, view.tokens.stream
     is_common = (view.word_ids >= 0) & (view.word_ids < len(rates))
     chance = np.where(is_common, rates.take(view.word_ids, mode="clip"), 0).astype(np.float32)
-    at = _draw(stream.ids, stream.bounds, chance, view.first_document)
+    at = _draw(stream.ids, stream.bounds, chance, view.first_document)[lane]
     first = stream.tokens[at].astype(np.int64)
     zero, length = np.zeros_like(first), tokens.form_lengths[tokens.ids[first]]
     gaps = Occurrences(zero, zero, first, first + 1, zero, tokens.document_of(first), zero, length)

@@ -62,7 +62,7 @@ class Targets:
         """The forms that a vocabulary does not count, since they are not one of its words."""
         spellings = [form for forms in self.forms for form in forms]
         pairs = zip(spellings, self.patterns, strict=True)
-        return [form for form, pattern in pairs if self.by_character or pattern != [form]]
+        return [form for form, pattern in pairs if pattern != [form]]
 
 
 def find(tokens: Tokens, targets: Targets) -> Occurrences:

@@ -75,7 +75,7 @@ class Sampling:
         with cluster.stage("cut windows"):
             pieces = cluster.map(_cut, self.batches, self.targets, self.encoder.future, route)
             columns = ([cluster.submit(getitem, p, n) for p in pieces] for n in range(route.packs))
-            packs = cluster.spread(Pack.join, columns)
+            packs = [pack for (pack,) in cluster.spread(Pack.join, ([each] for each in columns))]
             del pieces
             held = cluster.gather([cluster.submit(Pack.targets, pack) for pack in packs])
         return [(pack, inside) for pack, inside in zip(packs, held, strict=True) if inside]

@@ -81,7 +81,8 @@ class Lens:
 
     def over(self, tokens: Tokens, first_document: int = 0) -> "View":
         is_mark = tokens.form_words == NOT_A_WORD
-        words, marks = self.conflation.apply(tokens.words), _spell_marks(tokens.forms.filter(is_mark))
+        words = self.conflation.apply(tokens.words)
+        marks = _spell_marks(tokens.forms.filter(is_mark))
         word_ids, mark_ids = np.split(self._ids_of(pa.concat_arrays([words, marks])), [len(words)])
         form_ids = np.append(word_ids, np.int32(UNKNOWN))[tokens.form_words]
         is_blank = pc.equal(marks, "").to_numpy(zero_copy_only=False)

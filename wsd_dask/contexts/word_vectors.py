@@ -1,5 +1,7 @@
 """Topical and positional word vectors: counts on the workers, then PPMI and SVD."""
 
+from itertools import pairwise
+
 import numpy as np
 import pyarrow as pa
 
@@ -11,13 +13,13 @@ from wsd_dask.contexts.windows import MARKS, REACH, Lens
 from wsd_dask.indexing.cooccurrence import Counting, add_counts, build_matrix, share_out
 from wsd_dask.indexing.vocabulary import Vocabulary
 from wsd_dask.store import Segment, Store
-from wsd_dask.store.matrix import Matrix
 
 TOPICAL_DIMENSIONS = 128
 POSITIONAL_DIMENSIONS = 64
 KNOWN_WORDS = 120_000  # names and terms far down the list often settle a sense
 POSITIONAL_CONTEXTS = 500  # the commonest tokens, whose places around a word are counted
 CONTEXT_SMOOTHING = 0.75
+BANDS = 4  # of the matrix's rows; the same for any cluster, so that sums are rounded alike
 
 
 def build_word_vectors(
@@ -27,29 +29,51 @@ def build_word_vectors(
     matrix = build_matrix(cluster, store, vocabulary, counting)
     lens = cluster.submit(Lens.of, vocabulary, counting, max(KNOWN_WORDS, counting.rows))
     groups = share_out(store, cluster.workers)
-    common = cluster.submit(_topical_vectors, matrix)
+    bands = pairwise(np.linspace(0, matrix.shape[0], BANDS + 1, dtype=int).tolist())
+    counts = [cluster.submit(matrix.dense, *band) for band in bands]
+    common = cluster.submit(_centred, _embed(cluster, counts, TOPICAL_DIMENSIONS))
     places = cluster.map(_count_places, groups, lens, vocabulary, matrix.shape[0])
-    positional = cluster.submit(
-        _embed, cluster.reduce(add_counts, places, fan_in=2), POSITIONAL_DIMENSIONS
-    )
+    counts = [cluster.reduce(add_counts, places, fan_in=2)]
+    positional = _embed(cluster, counts, POSITIONAL_DIMENSIONS)
     rare = cluster.reduce(sum, cluster.map(_sum_rare_contexts, groups, lens, common), fan_in=2)
     return cluster.submit(_assemble, lens, common, rare, positional)
 
 
-def _topical_vectors(matrix: Matrix) -> Floats:
-    vectors = _embed(matrix.dense(), TOPICAL_DIMENSIONS)
-    return unit_rows(vectors - vectors.mean(axis=0))
-
-
-def _embed(counts: Ints | Floats, dimensions: int) -> Floats:
+def _embed(cluster: Cluster, bands: list[Future], dimensions: int) -> Future:
     """Unit rows of U√S, from the SVD of the positive pointwise mutual information."""
-    ppmi = counts.astype(np.float32)
-    context = ppmi.sum(axis=0, dtype=float) ** CONTEXT_SMOOTHING + 1e-9
+    totals = cluster.reduce(sum, [cluster.submit(_column_totals, band) for band in bands])
+    ppmi = [cluster.submit(_ppmi, band, totals) for band in bands]
+    gram = cluster.reduce(sum, [cluster.submit(_gram, band) for band in ppmi])
+    axes = cluster.submit(_scaled_axes, gram, dimensions)
+    return cluster.submit(np.vstack, [cluster.submit(_project, band, axes) for band in ppmi])
+
+
+def _column_totals(counts: Ints | Floats) -> Floats:
+    return counts.sum(axis=0, dtype=float)
+
+
+def _ppmi(counts: Ints | Floats, column_totals: Floats) -> Floats:
+    ppmi, context = counts.astype(np.float32), column_totals**CONTEXT_SMOOTHING + 1e-9
     ppmi /= np.maximum(ppmi.sum(axis=1, keepdims=True), 1)
     ppmi *= (context.sum() / context).astype(np.float32)
-    np.log(np.maximum(ppmi, 1, out=ppmi), out=ppmi)
-    values, axes = leading_axes(ppmi.T @ ppmi, dimensions)
-    return unit_rows(ppmi @ (axes / np.sqrt(values + 1e-3 * values[0] + 1e-9).astype(np.float32)))
+    return np.log(np.maximum(ppmi, 1, out=ppmi), out=ppmi)
+
+
+def _gram(rows: Floats) -> Floats:
+    return rows.T @ rows
+
+
+def _scaled_axes(gram: Floats, dimensions: int) -> Floats:
+    values, axes = leading_axes(gram, dimensions)
+    return axes / np.sqrt(values + 1e-3 * values[0] + 1e-9).astype(np.float32)
+
+
+def _project(rows: Floats, axes: Floats) -> Floats:
+    return unit_rows(rows @ axes)
+
+
+def _centred(vectors: Floats) -> Floats:
+    return unit_rows(vectors - vectors.mean(axis=0))
 
 
 def _count_places(segments: list[Segment], lens: Lens, vocabulary: Vocabulary, common: int) -> Ints:

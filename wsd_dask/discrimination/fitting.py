@@ -3,7 +3,6 @@
 from collections import ChainMap, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import chain
 from typing import TypeAlias, TypeVar
 
 from wsd_dask.cluster import Cluster
@@ -63,8 +62,8 @@ def _run_wave(
             for pack, targets in packs
             if targets[0] not in large
         ]
-        blocks = iter(cluster.spread(_encode_block, chain(*large.values()), encoder))
-        jobs = {t: (procedures[t](), [next(blocks) for _ in held]) for t, held in large.items()}
+        blocks = cluster.spread(_encode_block, large.values(), encoder)
+        jobs = {t: (procedures[t](), own) for t, own in zip(large, blocks, strict=True)}
         return dict(ChainMap(run_in_rounds(cluster, jobs), *cluster.gather(small)))
 
 

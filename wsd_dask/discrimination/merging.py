@@ -102,7 +102,7 @@ def _merge_steps(products: Floats, shares: Floats, size_penalty: float) -> list[
         row[group] = -np.inf
         return row
 
-    scores = np.array([scores_of(group) for group in groups])
+    scores = np.array([scores_of(group) for group in range(len(shares))])
     for _ in range(len(shares) - 1):
         a, b = divmod(int(scores.argmax()), len(shares))
         steps.append((scores[a, b], groups))

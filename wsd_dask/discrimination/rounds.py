@@ -6,11 +6,12 @@ the request computes on each. So it is written as if on one machine, and knows n
 
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
+from itertools import chain
 from operator import add
-from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from wsd_dask.errors import WsdError
 
@@ -57,7 +58,7 @@ def run_here(procedure: Procedure[T], blocks: Sequence[Any]) -> Outcome[T]:
     """Run a procedure to its end, on blocks that are all in this process."""
     run = _Run(procedure)
     while run.request is not None:
-        run.answer(_respond(blocks, run.request))
+        run.answer(_total([_respond(0, blocks, run.request)]))
     return run.outcome
 
 
@@ -69,24 +70,47 @@ def run_in_rounds(
     The procedures take turns, so that the workers are busy with the others while one is answered.
     """
     runs = {key: _Run(procedure) for key, (procedure, _) in jobs.items()}
-    waiting: deque[tuple[Key, Future]] = deque()
+    waiting: deque[tuple[Key, list[Future]]] = deque()
 
     def ask(key: Key) -> None:
         if request := runs[key].request:
-            parts = cluster.visit(_respond, jobs[key][1], request)
-            waiting.append((key, cluster.reduce(add_up, parts)))
+            waiting.append((key, cluster.visit(_respond, _merge, jobs[key][1], request)))
 
     for key in runs:
         ask(key)
     while waiting:
-        key, total = waiting.popleft()
-        runs[key].answer(cluster.gather(total))
+        key, parts = waiting.popleft()
+        runs[key].answer(_total(cluster.gather(parts)))
         ask(key)
     return {key: run.outcome for key, run in runs.items()}
 
 
-def _respond(blocks: Sequence[Any], request: Request) -> tuple[Any, ...]:
-    return add_up([request(block) for block in blocks])
+class _Subtotal(NamedTuple):
+    first: int
+    blocks: int
+    sums: tuple[Any, ...]
+
+
+def _respond(first: int, blocks: Sequence[Any], request: Request) -> list[_Subtotal]:
+    return _merge([_Subtotal(n, 1, request(block))] for n, block in enumerate(blocks, first))
+
+
+def _merge(runs: Iterable[list[_Subtotal]]) -> list[_Subtotal]:
+    """Add only siblings in a binary tree over the blocks' numbers.
+
+    However the blocks are shared out among workers, the sums are then rounded in the same way.
+    """
+    merged: list[_Subtotal] = []
+    for right in chain.from_iterable(runs):
+        while merged and merged[-1].blocks == right.blocks and right.first // right.blocks % 2:
+            left = merged.pop()
+            right = _Subtotal(left.first, 2 * left.blocks, add_up([left.sums, right.sums]))
+        merged.append(right)
+    return merged
+
+
+def _total(runs: list[list[_Subtotal]]) -> tuple[Any, ...]:
+    return add_up([subtotal.sums for subtotal in _merge(runs)])
 
 
 def add_up(parts: list[tuple[Any, ...]]) -> tuple[Any, ...]:

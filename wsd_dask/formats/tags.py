@@ -54,7 +54,8 @@ def write_tags(path: str | Path, tables: Iterable[pa.Table], *, keep_earlier: bo
         with draft.open("wb") as output:
             if suffix in (".csv", ".tsv"):
                 # Excel needs the mark to read anything but ASCII.
-                if pc.any(pc.invert(pc.string_is_ascii(first["word"]))).as_py():
+                is_plain = pc.all(pc.string_is_ascii(first["word"]), min_count=0).as_py()
+                if "keyword" in first.column_names or not is_plain:
                     output.write(codecs.BOM_UTF8)
                 output.write(f"{separator.join(first.column_names)}\n".encode())
             for batch in chain([first], batches):

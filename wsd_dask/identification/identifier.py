@@ -102,6 +102,8 @@ class Identifier:
 
     def _ambiguous(self, occurrences: Occurrences) -> Iterator[Ints]:
         rows = np.flatnonzero(self.classifier.inventory.widths[occurrences.target] > 1)
+        # One word's weights then stay in the cache too.
+        rows = rows[np.argsort(occurrences.target[rows], kind="stable")]
         return (rows[start : start + _BLOCK] for start in range(0, len(rows), _BLOCK))
 
     def _overridden(self, layers: Layers, occurrences: Occurrences) -> dict[int, tuple[str, str]]:

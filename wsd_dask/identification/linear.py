@@ -117,7 +117,8 @@ class Linear:
         """The senses, and (occurrences, senses) probabilities."""
         inputs, target = self.inputs, occurrences.target
         scores = inputs.votes(layers, occurrences).sum(0)
-        scores += self.sparse.scores(inputs.features.keys(layers, occurrences), scores.shape[1])
+        senses = self.inventory.widths[target].max()
+        scores[:, :senses] += self.sparse.scores(inputs.features.keys(layers, occurrences), senses)
         scores += self._dense_scores(layers, occurrences)
         scores[np.arange(scores.shape[1]) >= self.inventory.widths[target, None]] = -np.inf
         return scores.argmax(1), softmax(scores)

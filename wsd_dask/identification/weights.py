@@ -9,6 +9,8 @@ import numpy as np
 from wsd_dask.arrays import Floats, Ints, bounds_of, ranges
 from wsd_dask.language.lookup import KeyTable
 
+MAX_SENSES = 200
+
 
 @dataclass(frozen=True)
 class Weights:
@@ -31,19 +33,21 @@ class Weights:
 
     @cached_property
     def _starts(self) -> Ints:
-        return bounds_of(self.widths)
+        """The last is for unknown keys, and leads to the zeros of `_padded`."""
+        return bounds_of(self.widths).astype(np.uint32)
+
+    @cached_property
+    def _padded(self) -> Floats:
+        return np.append(self.values, np.zeros(2 * MAX_SENSES, np.float32))
 
     def scores(self, keys: Ints, senses: int) -> Floats:
-        """(rows, senses): the sum of the weights of each row's keys. Unknown keys add nothing."""
-        found = self.table.find(keys.T).ravel()
-        hits = np.flatnonzero(found >= 0)
-        rows, at, widths = hits % len(keys), self._starts[found[hits]], self.widths[found[hits]]
-        scores = np.zeros((len(keys), senses))
-        for sense in range(senses):
-            if not (wide := widths > sense).all():
-                rows, at, widths = rows[wide], at[wide], widths[wide]
-            scores[:, sense] = np.bincount(rows, self.values[at + sense], len(keys))
-        return scores
+        """(rows, senses): the sum of the weights of each row's keys. Unknown keys add nothing.
+
+        The columns past the number of senses of a row's word mean nothing.
+        """
+        at = self._starts.take(self.table.find(keys.T)).astype(np.intp)
+        sums = [self._padded[sense:].take(at).sum(0, float) for sense in range(senses)]
+        return np.column_stack(sums)
 
     def margins(self, keys: Ints, chosen: Ints, rival: Ints) -> Floats:
         """(rows, features): how far each key favours its row's chosen sense over the rival."""

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 MAX_CELLS = 250_000_000
 # A task takes no more than this, so that a lost worker costs little and a new one finds work.
 WORDS_PER_TASK = 100_000_000
+# Adding up one more block takes about as long as counting this many.
+LEAST_WORDS_PER_TASK = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,8 @@ def build_matrix(
 def share_out(store: Store, workers: int) -> list[list[Segment]]:
     """Segments in even groups, for tasks whose result is as large for one as for many."""
     rounds = -(-store.words // (workers * WORDS_PER_TASK))
-    groups: list[list[Segment]] = [[] for _ in range(min(workers * rounds, len(store.segments)))]
+    count = min(workers * rounds, len(store.segments), -(-store.words // LEAST_WORDS_PER_TASK))
+    groups: list[list[Segment]] = [[] for _ in range(count)]
     loads = np.zeros(len(groups))
     for segment in sorted(store.segments, key=lambda segment: -segment.facts.words):
         groups[lightest := loads.argmin()].append(segment)

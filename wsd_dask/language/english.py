@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from wsd_dask.arrays import Bools, Ints, kernel, strings_from_bytes, strings_to_bytes
 from wsd_dask.language.spelling import APOSTROPHES, INVISIBLES
-from wsd_dask.language.tokens import Tokens
+from wsd_dask.language.tokens import WORD_CATEGORIES, Tokens
 
 # Function words only: stock lists also hold words that people study, such as "interest".
 _STOP_WORDS = """
@@ -61,7 +61,7 @@ class English:
 @cache
 def _classes() -> Ints:
     """The class of every code point."""
-    by_category = dict.fromkeys(["Lu", "Ll", "Lt", "Lm", "Lo", "Nd", "Nl"], LETTER)
+    by_category = dict.fromkeys(WORD_CATEGORIES, LETTER)
     by_category |= dict.fromkeys(["Mn", "Mc", "Me"], MARK)
     by_category |= dict.fromkeys(["Zs", "Zl", "Zp", "Cc"], SPACE)
     classes = np.full(0x110000, SYMBOL, np.uint8)

@@ -1,5 +1,6 @@
 """Tokenized text as integer arrays."""
 
+import unicodedata
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,6 +12,7 @@ from wsd_dask.arrays import Bools, Ints, kernel, ranges
 from wsd_dask.language.spelling import normalize_all
 
 NOT_A_WORD = -1
+WORD_CATEGORIES = frozenset(["Lu", "Ll", "Lt", "Lm", "Lo", "Nd", "Nl"])  # letters and digits
 
 
 @dataclass(frozen=True)
@@ -50,10 +52,10 @@ class Tokens:
         """From one string for each token. A piece with a letter or digit in it is a word."""
         encoded = pc.dictionary_encode(pieces)
         forms = encoded.dictionary.cast(pa.large_string())
-        is_word = pc.match_substring_regex(forms, r"[\pL\p{Nd}\p{Nl}]")
+        is_word = _are_words(forms)
         words = pc.dictionary_encode(normalize_all(forms.filter(is_word)))
         form_words = np.full(len(forms), NOT_A_WORD, np.int32)
-        form_words[is_word.to_numpy(zero_copy_only=False)] = words.indices.to_numpy()
+        form_words[is_word] = words.indices.to_numpy()
         tagged = None if tags is None else pc.dictionary_encode(tags)
         return cls(
             ids=encoded.indices.to_numpy(),
@@ -107,6 +109,17 @@ class Tokens:
         nothing = pa.scalar("", pa.large_string())
         pieces = pc.binary_join_element_wise(self.forms.take(self.ids[tokens]), blanks, nothing)
         return pc.binary_join(pa.LargeListArray.from_arrays(bounds, pieces), nothing)
+
+
+def _are_words(forms: pa.Array) -> Bools:
+    """Arrow settles nearly all. Compiling a regular expression would outlast the rest."""
+    is_plain = pc.or_(pc.utf8_is_alpha(forms), pc.ascii_is_alnum(forms))
+    is_word = is_plain.to_numpy(zero_copy_only=False, writable=True)
+    is_word[~is_word] = [
+        not WORD_CATEGORIES.isdisjoint(map(unicodedata.category, form))
+        for form in forms.filter(~is_word).to_pylist()
+    ]
+    return is_word
 
 
 @kernel

@@ -14,4 +14,7 @@ class TagOptions(ReadingOptions, ClusterOptions):
     input: Annotated[Many[Location], about("A corpus, a store, or instances.")]
     _: KW_ONLY
     output: Annotated[Location, about("A .jsonl, .parquet, .csv, .tsv or .key file.")]
+    concordance: Annotated[
+        bool, about("Add the text around each use, and its document's title and date.")
+    ] = False
     evidence: Annotated[bool, about("Add what each decision rests on (trained models).")] = False

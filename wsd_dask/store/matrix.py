@@ -72,10 +72,12 @@ class Matrix:
         arrays = csr.read("data", cells), csr.read("indices", cells), offsets
         return scipy.sparse.csr_array(arrays, shape=(stop - start, self.shape[1]))
 
-    def dense(self) -> Floats:
-        counts = np.zeros(self.shape, np.float32)
-        for start, stop in self.blocks():
-            self.rows(start, stop).astype(np.float32).toarray(out=counts[start:stop])
+    def dense(self, start: int = 0, stop: int | None = None) -> Floats:
+        stop = self.shape[0] if stop is None else stop
+        counts = np.zeros((stop - start, self.shape[1]), np.float32)
+        for first, last in pairwise([*range(start, stop, BLOCK_ROWS), stop]):
+            block = counts[first - start : last - start]
+            self.rows(first, last).astype(np.float32).toarray(out=block)
         return counts
 
     def to_dask(self) -> "dask.array.Array":

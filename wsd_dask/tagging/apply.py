@@ -13,6 +13,7 @@ from wsd_dask.language.tokens import Tokens
 from wsd_dask.tagging.folder import Tagger
 
 CONTEXT_TOKENS = 14  # on each side of a concordance line
+_LINES_AT_ONCE = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -51,26 +52,36 @@ class Tagged:
         place = {"document": document, "start": found.start, "end": found.end}
         return pa.table({"id": ids, **columns, **place})
 
-    def concordance(self, rows: Ints | slice = slice(None)) -> dict[str, pa.Array]:
+    def concordance(self, rows: Ints | slice = slice(None)) -> dict[str, pa.ChunkedArray]:
         """The original text around these occurrences, and their documents' titles and dates."""
         tokens, found = self.tokens, self.found[rows]
-        start = np.maximum(found.first - CONTEXT_TOKENS, tokens.bounds[found.document])
-        stop = np.minimum(found.stop + CONTEXT_TOKENS, tokens.bounds[found.document + 1])
-        begins = found.start - tokens.offsets(start)
-        ends = begins + found.end - found.start
-        texts = tokens.text(start, stop).to_pylist()
-        spans = list(zip(texts, begins.tolist(), ends.tolist(), strict=True))
-        return {
-            "left": pa.array([text[:begin] for text, begin, _ in spans], pa.large_string()),
-            "keyword": pa.array([text[begin:end] for text, begin, end in spans], pa.large_string()),
-            "right": pa.array([text[end:] for text, _, end in spans], pa.large_string()),
-            **{name: self.documents[name].take(found.document) for name in ("title", "date")},
-        }
+        runs = (found[at : at + _LINES_AT_ONCE] for at in range(0, len(found) or 1, _LINES_AT_ONCE))
+        lines = pa.concat_tables(_lines(tokens, run) for run in runs)
+        sources = self.documents.select(["title", "date"]).take(found.document)
+        return {name: table[name] for table in (lines, sources) for name in table.column_names}
 
 
-def tag_batch(batch: Batch, model: Tagger, evidence: bool) -> pa.Table:
+def _lines(tokens: Tokens, found: Occurrences) -> pa.Table:
+    start = np.maximum(found.first - CONTEXT_TOKENS, tokens.bounds[found.document])
+    stop = np.minimum(found.stop + CONTEXT_TOKENS, tokens.bounds[found.document + 1])
+    begins = found.start - tokens.offsets(start)
+    ends = begins + found.end - found.start
+    texts = tokens.text(start, stop).to_pylist()
+    spans = list(zip(texts, begins.tolist(), ends.tolist(), strict=True))
+    columns = {
+        "left": [text[:begin] for text, begin, _ in spans],
+        "keyword": [text[begin:end] for text, begin, end in spans],
+        "right": [text[end:] for text, _, end in spans],
+    }
+    return pa.table({name: pa.array(each, pa.large_string()) for name, each in columns.items()})
+
+
+def tag_batch(batch: Batch, model: Tagger, concordance: bool, evidence: bool) -> pa.Table:
     tagged = Tagged.of(batch, model)
     table = tagged.table(model)
+    if concordance:
+        for name, column in tagged.concordance().items():
+            table = table.append_column(name, column)
     if evidence:
         reasons = model.explain(tagged.tokens, tagged.found)  # type: ignore[attr-defined]
         table = table.append_column("evidence", pa.array(reasons, pa.string()))
