@@ -151,6 +151,33 @@ def test_a_character_inside_chinese_words(cluster, tmp_path):
     found = wsd_dask.discover(source, "背", output=tmp_path / "o", language="zh", senses=2)
     assert found.words["背"].occurrences == 120
     assert agreement(tags_of(found)) == 1
+    assert sorted(sense.collocations for sense in found.words["背"].senses) == sorted(
+        [host] for host in topics
+    )
+
+
+def test_whole_words_passes_over_longer_words_in_discovery_and_in_tagging(cluster, tmp_path):
+    texts = ["他背着书包上学", "背景音乐响起", "我的背很疼"] * 5
+    source = write_jsonl(tmp_path / "zh.jsonl", [{"text": text} for text in texts])
+    place = {"output": tmp_path / "o", "language": "zh", "senses": 1}
+    assert wsd_dask.discover(source, "背", **place).words["背"].occurrences == 15
+    assert wsd_dask.discover(source, "背", whole_words=True, **place).words["背"].occurrences == 5
+    assert wsd_dask.tag(tmp_path / "o", source, output=tmp_path / "tags.jsonl").tags == 5
+
+
+def test_a_concordance_holds_the_original_text_around_each_tag(store, tmp_path, monkeypatch):
+    monkeypatch.setattr("wsd_dask.tagging.apply._LINES_AT_ONCE", 7)
+    wsd_dask.discover(store, "bank", output=tmp_path / "senses")
+    wsd_dask.tag(tmp_path / "senses", store, output=tmp_path / "lines.jsonl", concordance=True)
+    documents, tags = {each["id"]: each for each in DOCUMENTS}, read_jsonl(tmp_path / "lines.jsonl")
+    assert len(tags) > 100
+    for tag in tags:
+        text, start, end = documents[tag["document"]]["text"], tag["start"], tag["end"]
+        assert tag["keyword"] == text[start:end]
+        assert tag["date"] == documents[tag["document"]]["date"]
+        assert text[:start].endswith(tag["left"])
+        assert text[end:].startswith(tag["right"])
+        assert len(tag["left"] + tag["right"]) > 40
 
 
 @pytest.mark.parametrize("model", ["cloze", "nb-local"])

@@ -95,3 +95,10 @@ def test_the_demo(wsd, tmp_path):
     assert list(result["words"]) == ["interest", "power", "right"]
     assert all(len(word["senses"]) > 1 for word in result["words"].values())
     assert (tmp_path / "senses" / "report.html").stat().st_size > 100_000
+
+
+def test_output_is_utf8_whatever_the_locale(wsd, tmp_path, monkeypatch):
+    key = tmp_path / "gold.key"
+    key.write_text("行 行.1 hang2\n行 行.2 xing2\n", "utf-8")
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    assert list(wsd("score", key, key)["words"]) == ["行"]

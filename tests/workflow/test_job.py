@@ -94,3 +94,15 @@ def test_ready_jobs_are_valid_with_the_variables_of_their_examples(path):
     words = path.read_text("utf-8").split()
     given = [words[at + 1] for at, word in enumerate(words) if word == "--set"]
     assert read_job(JobOptions(path, set=given)).steps
+
+
+def test_a_choice_may_be_in_any_letter_case_but_a_word_keeps_its_own(tmp_path):
+    job = tmp_path / "cases.toml"
+    job.write_text(
+        '[[step]]\ncommand = "discover"\ncorpus = "Texts"\nwords = "Bank"\noutput = "o"\n'
+        'language = "EN"\nmodel = ["Gaussian"]\nsenses = "Auto"\n'
+    )
+    (step,) = read_job(JobOptions(job)).steps
+    names = "corpus", "words", "language", "model", "senses"
+    expected = [["Texts"], ["Bank"], "en", ["gaussian"], ["auto"]]
+    assert [step.settings[name] for name in names] == expected

@@ -84,7 +84,7 @@ def discover(options: DiscoverOptions) -> Discovery:
         encoding = encoding_for(background, model, values)
         if options.top:
             forms = with_commonest(forms, cluster, store, options.top, encoding.counting.stop_words)
-        subject = Subject(forms, store, instances)
+        subject = Subject(forms, store, instances, options.whole_words)
         fitted = _fit(cluster, subject, background, encoding, recipe, options)
         sources = listed(options.instances or options.corpus)[:3]
         title = f"Senses in {', '.join(Path(str(source)).name for source in sources)}"

@@ -14,7 +14,7 @@ from wsd_dask.cluster import connect
 from wsd_dask.console import announce
 from wsd_dask.errors import WsdError
 from wsd_dask.evaluation.pairs import propose
-from wsd_dask.formats.output import output_file
+from wsd_dask.formats.output import output_file, scratch_beside
 from wsd_dask.indexing.vocabulary import build_vocabulary
 from wsd_dask.language.conflation import Conflation, pseudoword_name
 from wsd_dask.options.declare import listed
@@ -45,7 +45,8 @@ def pairs(options: PairsOptions) -> Proposals:
     if len(shares) < 2:
         raise WsdError("Give --shares a share for each of two or more senses, such as 86,14.")
     small = existing_store(options.corpus) is not None or is_small(options.corpus, options.language)
-    with TemporaryDirectory() as scratch, connect(options, small=small) as cluster:
+    folder = scratch_beside(options.output, "pairs") if options.output else TemporaryDirectory()
+    with folder as scratch, connect(options, small=small) as cluster:
         store = open_corpus(cluster, options.corpus, options, Path(scratch))
         vocabulary = build_vocabulary(cluster, store, Conflation())
         words = vocabulary.commonest(None, tuple(store.counting["stop_words"]))

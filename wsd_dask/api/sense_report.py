@@ -59,14 +59,15 @@ def tag_and_report(
     seed: int,
 ) -> dict[str, WordSenses]:
     store, words = subject.store, [entry.word for entry in fitted.entries]
-    entries, language = cluster.share(fitted.entries), (store.language, store.user_dictionary)
-    tagger = cluster.submit(DiscoveredModel, fitted.encoder.future, entries, *language)
+    reading = store.language, store.user_dictionary, subject.whole_words
+    entries = cluster.share(fitted.entries)
+    tagger = cluster.submit(DiscoveredModel, fitted.encoder.future, entries, *reading)
     with cluster.stage("tag"):
         batches = subject.only(words).batches()
         survey = _tag(cluster, batches, tagger, _line_rates(fitted), seed, folder / TAGS)
 
     encoder = cluster.gather(fitted.encoder.future)
-    save_model(folder, KIND, *DiscoveredModel(encoder, fitted.entries, *language).to_saved())
+    save_model(folder, KIND, *DiscoveredModel(encoder, fitted.entries, *reading).to_saved())
     senses = [(entry.word, sense) for entry in fitted.entries for sense in entry.senses]
     write_csv(folder / NAMES, [{"word": word, "sense": id_, "name": id_} for word, id_ in senses])
 

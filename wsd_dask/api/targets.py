@@ -35,10 +35,11 @@ class Subject:
     forms: Forms
     store: Store
     instances: list[Instance]
+    whole_words: bool
 
     @property
     def targets(self) -> Targets:
-        return Targets(list(self.forms.values()), self.store.language)
+        return Targets(list(self.forms.values()), self.store.language, self.whole_words)
 
     def batches(self) -> list[Batch]:
         if not self.instances:

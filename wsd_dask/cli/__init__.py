@@ -5,15 +5,16 @@ import dataclasses
 import gc
 import inspect
 import json
+import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Literal, get_args, get_origin
+from typing import Any, get_origin
 
 import click
 
 import wsd_dask
 from wsd_dask.errors import WsdError
-from wsd_dask.options.declare import options_of, types_within
+from wsd_dask.options.declare import choices_within, options_of, types_within
 
 PARTLY_FAILED = 3
 INTERRUPTED = 130
@@ -70,7 +71,7 @@ def _parameter(field: dataclasses.Field[Any], detail: Any) -> click.Parameter:
     if detail.annotation is bool:
         switch = f"{flag}/--no-{flag[2:]}" if detail.default else flag
         return click.Option([switch], is_flag=True, default=detail.default, help=detail.description)
-    choices = [str(v) for part in types if get_origin(part) is Literal for v in get_args(part)]
+    choices = choices_within(detail.annotation)
     choices += ["N"] if int in types or float in types else []
     choices += ["[yes|no]"] if bool in types else []
     bare: dict[str, Any] = {"is_flag": False, "flag_value": "yes"} if bool in types else {}
@@ -92,6 +93,8 @@ def _call(name: str, given: dict[str, Any], as_json: bool) -> None:
     # Looking for cycles among the objects that imports make takes half a second, twice.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    # A pipe would otherwise get the locale's encoding, which may lack the corpus's characters.
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
         result = getattr(wsd_dask, name)(**{k: v for k, v in given.items() if v not in (None, ())})
         # Printing may fail too: `pinyin` reads its input as its answers are taken.

@@ -16,6 +16,7 @@ from wsd_dask.language.spelling import normalize_all
 from wsd_dask.language.tokens import NOT_A_WORD, Tokens
 
 UNKNOWN = -1
+NO_HOST = -2
 BOUNDARY = "\n"  # what lies beyond a line or a document
 MARKS = (BOUNDARY, *".,;:?!()\"'-/%$&、。《》")
 REACH = 2  # tokens on each side that are seen in order, punctuation included
@@ -32,7 +33,7 @@ class Windows(Rows):
 
     words: Ints  # (n, 2 × width), in text order, without the target
     neighbours: Ints  # (n, 2 × REACH), in text order
-    host: Ints  # the longer word that the target is a part of, if any
+    host: Ints  # the longer word that the target is a part of, or `NO_HOST`
     passage: Ints  # a number that occurrences share when they are in one passage
     form: Ints  # which of the target's forms it is
 
@@ -135,7 +136,8 @@ class View:
         )
         form = tokens.ids[found.first]
         is_part = tokens.form_lengths[form] > found.end - found.start
-        host = np.where(is_part, np.maximum(self.form_ids[form], UNKNOWN), UNKNOWN)
+        host = np.where(is_part, np.maximum(self.form_ids[form], UNKNOWN), NO_HOST)
+        host[~is_part & (found.inset > 0)] = UNKNOWN  # it straddles two words
         passage = passages(tokens, found, self.first_document)
         return Windows(words, neighbours, host, passage, found.form.astype(np.int32))
 

@@ -10,7 +10,7 @@ import numpy as np
 from wsd_dask.arrays import Floats, Ints, groups_of
 from wsd_dask.contexts.blocks import Block
 from wsd_dask.contexts.encoder import Encoder, encoder_class
-from wsd_dask.contexts.occurrences import Occurrences
+from wsd_dask.contexts.occurrences import Occurrences, Targets
 from wsd_dask.contexts.windows import View, passages
 from wsd_dask.discrimination.correlated import FullGaussian, TiedGaussian
 from wsd_dask.discrimination.em import Mixture, posteriors
@@ -65,14 +65,15 @@ class DiscoveredModel:
     entries: Sequence[WordModel]
     language: str
     user_dictionary: tuple[str, ...]
+    whole_words: bool
 
     @property
     def words(self) -> list[str]:
         return [entry.word for entry in self.entries]
 
     @property
-    def forms(self) -> list[list[str]]:
-        return [entry.forms for entry in self.entries]
+    def targets(self) -> Targets:
+        return Targets([entry.forms for entry in self.entries], self.language, self.whole_words)
 
     @property
     def senses(self) -> list[list[str]]:
@@ -111,6 +112,7 @@ class DiscoveredModel:
         description = {
             "language": self.language,
             "user_dictionary": self.user_dictionary,
+            "whole_words": self.whole_words,
             "encoder": self.encoder.kind,
             "words": words,
         }
@@ -132,7 +134,8 @@ class DiscoveredModel:
                 WordModel(word["word"], word["forms"], word["senses"], clustering, word["target"])
             )
         encoder = encoder_class(description["encoder"]).from_arrays(owned["encoder"])
-        return cls(encoder, entries, description["language"], tuple(description["user_dictionary"]))
+        language, dictionary = description["language"], tuple(description["user_dictionary"])
+        return cls(encoder, entries, language, dictionary, description.get("whole_words", False))
 
 
 def _runs_of_passages(rows: Ints, passage: Ints) -> Iterator[Ints]:

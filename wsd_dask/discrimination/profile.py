@@ -8,7 +8,7 @@ import numpy as np
 from wsd_dask.arrays import Floats, Ints, Rows
 from wsd_dask.contexts.blocks import Vectors
 from wsd_dask.contexts.encoder import Encoder
-from wsd_dask.contexts.windows import REACH, Lens
+from wsd_dask.contexts.windows import NO_HOST, REACH, Lens, Windows
 from wsd_dask.discrimination.fitting import Contexts, block_of
 from wsd_dask.discrimination.model import Clustering
 from wsd_dask.discrimination.recipes import Recipe, fit_runs
@@ -91,22 +91,23 @@ def _profile(clustering: Clustering, content_words: int, contexts: Contexts) -> 
             centre = block.origin + block.matrix[rows].sum(axis=0) / max(1, len(rows))
         ids = windows.informants()
         words = Tally.commonest(ids[(ids >= 0) & (ids < content_words)], WORDS_KEPT)
-        phrases = Tally.commonest(_phrase_keys(windows.neighbours, content_words), PHRASES_KEPT)
+        phrases = Tally.commonest(_phrase_keys(windows, content_words), PHRASES_KEPT)
         profiles.append(Profile(len(rows), centre, words, phrases))
     return tuple(profiles)
 
 
-def _phrase_keys(neighbours: Ints, content_words: int) -> Ints:
-    """A phrase runs outwards from the target to the first content word.
+def _phrase_keys(windows: Windows, content_words: int) -> Ints:
+    """A phrase is the word that holds the target, or else runs outwards to the first content word.
 
-    Its key packs the nearer word, the further one or -1, and whether it follows the target.
+    Its key packs the nearer word, the further one or -1, and their side, which is 0 for a host.
     """
-    keys = []
+    keys = [windows.host[windows.host >= 0].astype(np.int64) << 32 | 1]
+    neighbours = windows.neighbours[windows.host == NO_HOST].astype(np.int64)
     for side, nearer in ((-1, REACH - 1), (1, REACH)):
-        near, far = neighbours[:, nearer].astype(np.int64), neighbours[:, nearer + side]
-        far = np.where(near < content_words, -1, far).astype(np.int64)
+        near, far = neighbours[:, nearer], neighbours[:, nearer + side]
+        far = np.where(near < content_words, -1, far)
         complete = (near >= 0) & ((near < content_words) | ((far >= 0) & (far < content_words)))
-        keys.append((near << 32 | (far + 1) << 1 | (side > 0))[complete])
+        keys.append((near << 32 | (far + 1) << 2 | side + 1)[complete])
     return np.concatenate(keys)
 
 
@@ -155,6 +156,8 @@ def _collocations(profile: Profile, others: list[Profile]) -> list[int]:
 
 def _spell(phrase: int, target: str, lens: Lens) -> list[str]:
     """The phrase's words in text order, or none if it spans punctuation or holds a number."""
-    ids, side = (phrase >> 32, ((phrase & 0xFFFFFFFF) >> 1) - 1), 1 if phrase & 1 else -1
+    ids, side = (phrase >> 32, ((phrase & 0xFFFFFFFF) >> 2) - 1), (phrase & 3) - 1
     words = [lens.vocabulary[i].as_py() for i in ids if i >= 0]
-    return [target, *words][::side] if all(any(map(str.isalpha, w)) for w in words) else []
+    if not all(any(map(str.isalpha, word)) for word in words):
+        return []
+    return [target, *words][::side] if side else words

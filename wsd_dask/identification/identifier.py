@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from wsd_dask.arrays import Floats, Ints
-from wsd_dask.contexts.occurrences import Occurrences
+from wsd_dask.contexts.occurrences import Occurrences, Targets
 from wsd_dask.formats.records import Instance
 from wsd_dask.identification.ensemble import Ensemble
 from wsd_dask.identification.layers import Layers
@@ -38,8 +38,8 @@ class Identifier:
         return self.classifier.inventory.words
 
     @property
-    def forms(self) -> list[list[str]]:
-        return self.classifier.inventory.forms
+    def targets(self) -> Targets:
+        return Targets(self.classifier.inventory.forms, self.language)
 
     @cached_property
     def senses(self) -> list[list[str]]:

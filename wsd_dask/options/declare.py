@@ -6,9 +6,19 @@ Fields before ``KW_ONLY`` are the command's arguments; the rest are its options.
 from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import Annotated, Any, TypeAlias, TypeVar, cast, dataclass_transform, get_args
+from typing import (
+    Annotated,
+    Any,
+    Literal,
+    TypeAlias,
+    TypeVar,
+    cast,
+    dataclass_transform,
+    get_args,
+    get_origin,
+)
 
-from pydantic import BeforeValidator, ConfigDict, Field
+from pydantic import BeforeValidator, ConfigDict, Field, ValidationInfo, field_validator
 from pydantic.dataclasses import dataclass
 
 T = TypeVar("T")
@@ -17,7 +27,19 @@ T = TypeVar("T")
 @dataclass_transform(frozen_default=True)
 def options(cls: type[T]) -> type[T]:
     config = ConfigDict(extra="forbid", defer_build=True, allow_inf_nan=False)
+    cls._fold = field_validator("*", mode="before")(classmethod(_fold_choices))  # type: ignore[attr-defined]
     return cast(type[T], dataclass(cls, frozen=True, config=config))
+
+
+def _fold_choices(cls: Any, value: Any, info: ValidationInfo) -> Any:
+    """An option with a fixed set of values takes them in any letter case."""
+
+    def fold(each: Any) -> Any:
+        return each.lower() if isinstance(each, str) else each
+
+    if not choices_within(cls.__pydantic_fields__[info.field_name].annotation):
+        return value
+    return [*map(fold, value)] if isinstance(value, list | tuple) else fold(value)
 
 
 def about(description: str, **limits: Any) -> Any:
@@ -60,6 +82,11 @@ def types_within(annotation: Any) -> Iterator[Any]:
     yield annotation
     for argument in get_args(annotation):
         yield from types_within(argument)
+
+
+def choices_within(annotation: Any) -> list[str]:
+    literals = (part for part in types_within(annotation) if get_origin(part) is Literal)
+    return [str(value) for literal in literals for value in get_args(literal)]
 
 
 def options_of(command: str) -> type[Any]:

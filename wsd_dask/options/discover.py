@@ -17,6 +17,9 @@ class DiscoverOptions(ModelOptions):
     output: Annotated[Location, about("Folder for the report, the tags and the model.")]
     words_file: Annotated[Location | None, about("File of targets, one on each line.")] = None
     top: Annotated[int | None, about("Take the N commonest content words.", ge=1)] = None
+    whole_words: Annotated[
+        bool, about("In Mandarin, pass over a target that is only a part of a longer word.")
+    ] = False
     instances: Annotated[
         Many[Location], about("Cluster these instances, with the corpus as background.")
     ] = ()

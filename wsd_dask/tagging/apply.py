@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from wsd_dask.arrays import Floats, Ints, bounds_of
 from wsd_dask.contexts.batches import Batch, InstanceBatch
-from wsd_dask.contexts.occurrences import Occurrences, Targets
+from wsd_dask.contexts.occurrences import Occurrences
 from wsd_dask.language.tokens import Tokens
 from wsd_dask.tagging.folder import Tagger
 
@@ -29,7 +29,7 @@ class Tagged:
 
     @classmethod
     def of(cls, batch: Batch, model: Tagger) -> "Tagged":
-        tokens, found = batch.search(Targets(model.forms, model.language))
+        tokens, found = batch.search(model.targets)
         answers = model.predict(tokens, found) if len(found) else (found.target, np.empty(0))
         return cls(batch, tokens, batch.documents(), found, *answers)
 

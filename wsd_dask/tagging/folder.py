@@ -10,7 +10,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from wsd_dask.arrays import Floats, Ints
-from wsd_dask.contexts.occurrences import Occurrences
+from wsd_dask.contexts.occurrences import Occurrences, Targets
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.output import local_path, output_file
 from wsd_dask.language.tokens import Tokens
@@ -33,7 +33,7 @@ class Tagger(Protocol):
     def words(self) -> Sequence[str]: ...
 
     @property
-    def forms(self) -> Sequence[Sequence[str]]:
+    def targets(self) -> Targets:
         """For each word, the spellings to find in a corpus."""
 
     @property

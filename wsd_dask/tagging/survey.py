@@ -9,7 +9,6 @@ import pyarrow.compute as pc
 
 from wsd_dask.arrays import Bools, Floats, Ints
 from wsd_dask.contexts.batches import Batch
-from wsd_dask.contexts.occurrences import Targets
 from wsd_dask.contexts.windows import Windows, lottery
 from wsd_dask.discrimination.model import DiscoveredModel
 from wsd_dask.tagging.apply import Tagged
@@ -50,7 +49,7 @@ def survey_batch(
     batch: Batch, model: DiscoveredModel, rates: Floats, seed: int
 ) -> tuple[pa.Table, Survey]:
     """The tags and the survey. ``rates`` is the share of each word's uses to keep as lines."""
-    tokens, found = batch.search(Targets(model.forms, model.language))
+    tokens, found = batch.search(model.targets)
     view = model.encoder.lens.over(tokens, batch.first_document)
     tagged = Tagged(batch, tokens, batch.documents(), found, *model.decide(view, found))
     place = (found.document + batch.first_document) << 32 | found.start
