@@ -115,7 +115,9 @@ def positions_in(words: pa.Array, vocabulary: pa.Array) -> Ints:
 def ranges(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
     """Every integer of each range, end to end, and the bounds of the ranges among them."""
     bounds = bounds_of(stops - starts)
-    return np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], stops - starts), bounds
+    integers = np.repeat(starts - bounds[:-1], stops - starts)
+    integers += np.arange(len(integers))
+    return integers, bounds
 
 
 def groups_of(keys: Ints) -> Iterator[tuple[int, Ints]]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
@@ -9,11 +10,13 @@ import pyarrow.compute as pc
 
 from wsd_dask.arrays import Floats, Ints, Rows, kernel, positions_in, scramble
 from wsd_dask.contexts.occurrences import Occurrences
-from wsd_dask.indexing.cooccurrence import Counting
-from wsd_dask.indexing.vocabulary import Vocabulary
 from wsd_dask.language.conflation import Conflation
 from wsd_dask.language.spelling import normalize_all
 from wsd_dask.language.tokens import NOT_A_WORD, Tokens
+
+if TYPE_CHECKING:
+    from wsd_dask.indexing.cooccurrence import Counting
+    from wsd_dask.indexing.vocabulary import Vocabulary
 
 UNKNOWN = -1
 NO_HOST = -2
@@ -54,7 +57,7 @@ class Lens:
     conflation: Conflation
 
     @classmethod
-    def of(cls, vocabulary: Vocabulary, counting: Counting, size: int | None) -> "Lens":
+    def of(cls, vocabulary: "Vocabulary", counting: "Counting", size: int | None) -> "Lens":
         """On that many of the commonest content words, or on all."""
         content = vocabulary.commonest(size, counting.stop_words)
         words = content["word"].combine_chunks()

@@ -190,7 +190,9 @@ class Layers:
             is_apart = spaced[starts - 1] | is_blank[starts - 1]
             opens = is_apart & ~is_abbreviated & ~self._forms_like(r"^\p{Ll}")[ids[starts]]
             starts = starts[opens | is_blank[ends]]
-        return np.union1d(starts, self.tokens.bounds)
+        is_bound = np.zeros(len(ids) + 1, bool)
+        is_bound[starts] = is_bound[self.tokens.bounds] = True
+        return np.flatnonzero(is_bound)
 
     def sentences_of(self, occurrences: Occurrences) -> tuple[Ints, Ints]:
         """The range of tokens of the sentence around each occurrence."""

@@ -1,15 +1,16 @@
 """Looking up many strings or phrases at once, by 64-bit keys."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 
-from wsd_dask.arrays import Ints, bounds_of, scramble, strings_to_bytes
+from wsd_dask.arrays import Bools, Ints, bounds_of, scramble, strings_to_bytes
 
 _STEP = np.uint64(0x9E3779B97F4A7C15)
+_STARTS_AT_ONCE = 1 << 15  # their keys stay in the cache
 
 
 def sequence_keys(units: Ints, bounds: Ints) -> Ints:
@@ -77,24 +78,29 @@ class Phrases:
         return cls(KeyTable(distinct), phrase[complete_first[first]])
 
     def match(self, units: Ints, bounds: Ints) -> tuple[Ints, Ints, Ints]:
-        """Every match within one run of units, shortest first: its phrase, start and stop."""
-        start = np.arange(len(units))
-        key: Ints = np.zeros(len(units), np.uint64)
+        """Every match within one run of units: its phrase, start and stop."""
         is_last = np.zeros(len(units) + 1, bool)
         is_last[bounds - 1] = True
-        found: list[tuple[Ints, ...]] = [(start[:0],) * 3]
+        found: list[tuple[Ints, ...]] = [(np.zeros(0, np.int64),) * 3]
+        for at in range(0, len(units), _STARTS_AT_ONCE):
+            starts = np.arange(at, min(at + _STARTS_AT_ONCE, len(units)))
+            found += self._follow(starts, units, is_last)
+        phrase, start, stop = map(np.concatenate, zip(*found, strict=True))
+        return phrase, start, stop
+
+    def _follow(self, start: Ints, units: Ints, is_last: Bools) -> Iterator[tuple[Ints, ...]]:
+        """The matches from these starts, one length after the other."""
+        key: Ints = np.zeros(len(start), np.uint64)
+        place = 0
         while len(start):
-            place = len(found) - 1
             key = _extended(key, units[start + place])
             prefix = self.prefixes.find(key)
             alive = np.flatnonzero(prefix >= 0)
             start, key, phrase = start[alive], key[alive], self.phrase[prefix[alive]]
             whole = phrase >= 0
-            found.append((phrase[whole], start[whole], start[whole] + place + 1))
+            yield phrase[whole], start[whole], start[whole] + place + 1
             has_room = ~is_last[start + place]
-            start, key = start[has_room], key[has_room]
-        phrase, start, stop = map(np.concatenate, zip(*found, strict=True))
-        return phrase, start, stop
+            start, key, place = start[has_room], key[has_room], place + 1
 
     def to_arrays(self, name: str) -> dict[str, np.ndarray]:
         return {f"{name}.prefixes": self.prefixes.keys, f"{name}.phrase": self.phrase}

@@ -73,8 +73,9 @@ def _shown(word: Ints, sense: Ints, probability: Floats, is_drawn: Bools) -> Int
     best = np.zeros(senses.max(initial=0) + 1)
     np.maximum.at(best, senses, probability)
     surest = np.flatnonzero(probability == best[senses])
-    firsts = surest[np.unique(senses[surest], return_index=True)[1]]
-    rows = np.union1d(np.flatnonzero(is_drawn), firsts)
+    is_shown = is_drawn.copy()
+    is_shown[surest[np.unique(senses[surest], return_index=True)[1]]] = True
+    rows = np.flatnonzero(is_shown)
     return rows[np.argsort(word[rows], kind="stable")]
 
 
