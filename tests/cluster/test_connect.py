@@ -1,4 +1,5 @@
 import shutil
+import time
 
 import distributed
 import psutil
@@ -43,6 +44,25 @@ def test_a_lease_starts_processes_only_when_a_job_needs_them_and_only_on_loopbac
 def test_wrong_options(options, message):
     with pytest.raises(WsdError, match=message), connect(ClusterOptions(**options)):
         pass
+
+
+def _hold_memory(total):
+    psutil.held = b"x" * (total - psutil.Process().memory_info().rss)
+    time.sleep(0.5)  # for the worker's monitor to notice
+
+
+def test_a_worker_that_is_nearly_full_with_nothing_to_spill_goes_on():
+    with connect(ClusterOptions(workers=1, memory_limit="1GB")) as cluster:
+        cluster.gather(cluster.submit(_hold_memory, 870_000_000))
+        assert cluster.submit(abs, -1).result(timeout=20) == 1
+
+
+@pytest.mark.parametrize(("limit", "runs"), [("2GB", [2, 2, 1]), ("5GB", [5])])
+def test_a_task_holds_no_more_blocks_than_its_worker_has_room_for(limit, runs):
+    with connect(ClusterOptions(workers=1, memory_limit=limit)) as cluster:
+        (blocks,) = cluster.spread(abs, [range(5)])
+        lengths = cluster.visit(lambda first, run, value: len(run), sum, blocks, None)
+        assert cluster.gather(lengths) == runs
 
 
 def test_scheduler_without_workers(processes):

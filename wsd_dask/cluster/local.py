@@ -30,6 +30,8 @@ _SETTINGS = {
     **{f"distributed.nanny.pre-spawn-environ.{name}": v for name, v in HUGE_PAGES.items()},
     # Tasks are long, so one that waits behind another may keep a second worker idle.
     "distributed.scheduler.worker-saturation": 1.0,
+    # A worker that paused for memory it cannot spill would never resume.
+    "distributed.worker.memory.pause": False,
     # The sampling profiler takes the GIL from tasks a hundred times a second.
     "distributed.worker.profile.enabled": False,
     "distributed.admin.system-monitor.gil.enabled": False,

@@ -6,6 +6,7 @@ import time
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from itertools import count, cycle, groupby, islice
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
@@ -25,7 +26,8 @@ from wsd_dask.errors import WsdError
 
 T = TypeVar("T")
 
-BLOCKS_PER_VISIT = 8  # they are all in memory at once
+# A task's blocks cannot be spilled while it runs, so a small worker takes fewer at a time.
+BLOCKS_PER_VISIT, MEMORY_PER_BLOCK = 8, 1_000_000_000
 _FEW_TASKS = 4
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
@@ -181,8 +183,8 @@ class Cluster:
         visits = []
         for home, run in groupby(range(len(blocks)), lambda n: self._homes.get(blocks[n])):
             numbers = list(run)
-            for start in range(0, len(numbers), BLOCKS_PER_VISIT):
-                visits.append((home, numbers[start : start + BLOCKS_PER_VISIT]))
+            for start in range(0, len(numbers), self._visit_length):
+                visits.append((home, numbers[start : start + self._visit_length]))
         if is_wide := len(visits) > _FEW_TASKS:
             value = self.submit(_shared, value, home=visits[0][0], priority=1)
         parts = [
@@ -218,6 +220,12 @@ class Cluster:
                 yield running.pop(0).result()
         while running:
             yield running.pop(0).result()
+
+    @cached_property
+    def _visit_length(self) -> int:
+        workers = self.client.scheduler_info(n_workers=-1)["workers"].values()
+        fitting = [w["memory_limit"] // MEMORY_PER_BLOCK for w in workers if w["memory_limit"]]
+        return max(1, min([BLOCKS_PER_VISIT, *fitting]))
 
     def _label(self, function: Callable[..., Any]) -> str:
         """A task's name on the dashboard, which would cut it off at a hyphen."""
