@@ -92,7 +92,7 @@ class Processes:
     def _start(self, role, *flags, **options):
         place = "--host", LOOPBACK, "--dashboard-address", f"{LOOPBACK}:0", "--no-dashboard"
         common = *place, "--scheduler-file", self.file, *self.flags
-        return start("dask", role, *common, *flags, **options)
+        return start("dask", role, *common, *flags, cwd=self.folder, **options)
 
     def keep(self, count, **options):
         """Start or kill workers until there are that many."""
