@@ -1,3 +1,4 @@
+import time
 from functools import partial
 
 import numpy as np
@@ -23,6 +24,11 @@ def test_reduce_keeps_the_order_and_stream_is_lazy(cluster):
     items = iter(range(1_000))
     assert next(cluster.stream(abs, items)) == 0
     assert next(items) <= 2 * cluster.workers + 1
+
+
+def test_map_starts_its_items_in_order(cluster):
+    starts = cluster.gather(cluster.map(lambda _: time.monotonic_ns(), range(12)))
+    assert starts == sorted(starts)
 
 
 def test_worker_of_another_version_refuses_tasks(monkeypatch):

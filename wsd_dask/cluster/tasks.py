@@ -118,7 +118,9 @@ class Cluster:
         }
         if not graph:
             return []
-        parts = dask.bag.Bag(graph, name, len(graph)).to_delayed(optimize_graph=False)
+        # Left to itself, Dask starts them in reverse alphabetical order of their numbers.
+        with dask.annotate(priority=lambda key: -key[1] / len(graph)):
+            parts = dask.bag.Bag(graph, name, len(graph)).to_delayed(optimize_graph=False)
         futures = self.client.compute(parts, optimize_graph=False, workers=self.team)
         self._watch(futures)
         return futures
