@@ -73,7 +73,16 @@ def test_counts_whatever_the_number_of_processes(tmp_path, workers):
     assert_matches_brute_force(info.store, [each["text"] for each in documents], 25, 20_000, 15)
 
 
-def test_sums_widen_rather_than_wrap():
-    block = np.array([[2**32 - 1, 1]], np.uint32)
-    assert add_counts([block, block]).tolist() == [[2**33 - 2, 2]]
-    assert add_counts([block // 2, block // 2]).dtype == np.uint32
+@pytest.mark.parametrize("bits", [16, 32])
+def test_sums_widen_rather_than_wrap(bits):
+    block = np.array([[2**bits - 1, 1]], f"uint{bits}")
+    assert add_counts([block, block]).tolist() == [[2 ** (bits + 1) - 2, 2]]
+    assert add_counts([block // 2, block // 2]).dtype == block.dtype
+
+
+@pytest.mark.parametrize("uses", [1_300, 1_400], ids=["within 16 bits", "beyond"])
+def test_counts_are_stored_in_32_bits(tmp_path, uses):
+    (tmp_path / "corpus.txt").write_text("echo " * uses)
+    counts = wsd_dask.index(tmp_path / "corpus.txt", output=tmp_path / "store").matrix.rows(0, 1)
+    assert counts.dtype == np.uint32
+    assert counts[0, 0] == 50 * uses - 25 * 26

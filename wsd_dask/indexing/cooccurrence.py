@@ -100,7 +100,7 @@ def count_neighbours(
     window: int,
     conflation: Conflation,
 ) -> Ints:
-    """(rows, columns) counts, in 32 bits for as long as no cell can overflow."""
+    """(rows, columns) counts, in 16 bits if they fit, since they will be sent and added up."""
     counts: Ints = np.zeros((len(rows), len(columns)), np.uint32)
     ceiling = 0
     for segment in segments:
@@ -109,7 +109,7 @@ def count_neighbours(
             ceiling = int(counts.max(initial=0)) + segment.facts.words * 2 * window
             counts = _widened(counts, ceiling)
         add_neighbours(counts, segment.tokens(), rows, columns, window, conflation)
-    return counts
+    return counts if counts.max(initial=0) >= 2**16 else counts.astype(np.uint16)
 
 
 def add_neighbours(
@@ -131,7 +131,7 @@ def add_counts(blocks: list[Ints]) -> Ints:
 
 
 def _widened(counts: Ints, ceiling: int) -> Ints:
-    return counts if ceiling < 2**32 else counts.astype(np.uint64, copy=False)
+    return counts.astype(np.promote_types(counts.dtype, np.min_scalar_type(ceiling)), copy=False)
 
 
 @kernel

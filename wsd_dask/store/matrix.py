@@ -30,7 +30,8 @@ class Matrix:
 
     def write(self, counts: Ints, rows: pa.Array, columns: pa.Array) -> None:
         # Room for every cell costs nothing, since pages that are never written are never mapped.
-        data, indices = np.empty(counts.size, counts.dtype), np.empty(counts.size, np.int32)
+        data = np.empty(counts.size, np.promote_types(counts.dtype, np.uint32))
+        indices = np.empty(counts.size, np.int32)
         indptr = _compress(counts, data, indices)
         (self.part / "X").write(
             {"data": data[: indptr[-1]], "indices": indices[: indptr[-1]], "indptr": indptr},
