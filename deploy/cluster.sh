@@ -40,6 +40,8 @@ worker)
     # With no --host, a worker listens on every interface. Take the one that leads to the scheduler.
     host=$(python3 -c 'import sys, distributed.utils as u; print(u.get_ip(sys.argv[1]))' \
         "${BASH_REMATCH[1]}")
+    # As for local workers: see "What every cluster needs" in docs/deployment.md.
+    export DASK_DISTRIBUTED__WORKER__MEMORY__PAUSE=False GLIBC_TUNABLES=glibc.malloc.hugetlb=1
     # -1 is a process for each core.
     exec dask worker --protocol tls "${tls[@]}" --nworkers -1 --nthreads 1 \
         --host "$host" --no-dashboard --dashboard-address 127.0.0.1:0 "$@" ;;

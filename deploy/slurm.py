@@ -59,6 +59,11 @@ def main(
         # TLS does not cover Dask's HTTP servers, which by default listen on every interface.
         scheduler_options={"dashboard_address": "127.0.0.1:0"},
         worker_extra_args=["--no-dashboard", "--dashboard-address", "127.0.0.1:0"],
+        # As for local workers: see "What every cluster needs" in docs/deployment.md.
+        job_script_prologue=[
+            "export DASK_DISTRIBUTED__WORKER__MEMORY__PAUSE=False",
+            "export GLIBC_TUNABLES=glibc.malloc.hugetlb=1",
+        ],
         **resources,
     ) as cluster:
         cluster.scale(jobs=jobs)
