@@ -71,7 +71,7 @@ def main():
         store = Store.open(arguments.store).with_spare(spare)
         batches, targets = corpus_batches(store.segments), Targets(pairs, store.language, True)
         encoding = encoding_for(store, "gaussian", {}, pairs)
-        encoder = cluster.gather(build_encoder(cluster, store, encoding, batches, targets))
+        encoder = cluster.gather(build_encoder(cluster, store, encoding, batches, targets).future)
     windows = [[] for _ in pairs]
     for tokens, found in (batch.search(targets) for batch in batches):
         view = encoder.lens.over(tokens)

@@ -6,8 +6,10 @@ DATA holds peoples-daily-2020/ and labelled/g2pl/. Needs the package g2pM.
 """
 
 import argparse
+import statistics
 import tempfile
 import time
+import timeit
 from pathlib import Path
 
 from processes import bare_loop, wsd
@@ -21,11 +23,9 @@ SLOW_SAMPLE = 10  # the slow ways read every tenth sentence
 
 
 def rate(read, texts):
-    """Sentences for each second of processor time, after a warm-up."""
-    read(texts[:50])
-    started = time.process_time()
-    read(texts)
-    return len(texts) / (time.process_time() - started)
+    """Sentences for each second of processor time: the median of five passes."""
+    timer = timeit.Timer(lambda: read(texts), "import gc; gc.enable()", time.process_time)
+    return len(texts) / statistics.median(timer.repeat(5, 1))
 
 
 def one_by_one(read):

@@ -1,3 +1,4 @@
+import os
 import shutil
 import time
 
@@ -55,6 +56,15 @@ def test_a_worker_that_is_nearly_full_with_nothing_to_spill_goes_on():
     with connect(ClusterOptions(workers=1, memory_limit="1GB")) as cluster:
         cluster.gather(cluster.submit(_hold_memory, 870_000_000))
         assert cluster.submit(abs, -1).result(timeout=20) == 1
+
+
+def test_workers_that_keep_dying_end_the_stage():
+    with (
+        connect(ClusterOptions(workers=1)) as cluster,
+        pytest.raises(WsdError, match="kept dying in the stage 'fit'"),
+        cluster.stage("fit"),
+    ):
+        cluster.gather(cluster.submit(os._exit, 1))
 
 
 @pytest.mark.parametrize(("limit", "runs"), [("2GB", [2, 2, 1]), ("5GB", [5])])
