@@ -47,6 +47,18 @@ def test_wrong_options(options, message):
         pass
 
 
+@pytest.mark.parametrize(
+    ("options", "gigabytes"),
+    [({}, [2.5, 2.5]), ({"workers": 1}, [5]), ({"memory_limit": "3GB"}, [3])],
+)
+def test_many_cores_do_not_leave_workers_short_of_memory(monkeypatch, options, gigabytes):
+    monkeypatch.setattr("wsd_dask.cluster.local.CPU_COUNT", 16)
+    monkeypatch.setattr("wsd_dask.cluster.local.MEMORY_LIMIT", 5 * 10**9)
+    with connect(ClusterOptions(**options)) as cluster:
+        workers = cluster.client.scheduler_info()["workers"].values()
+    assert [worker["memory_limit"] / 1e9 for worker in workers] == gigabytes
+
+
 def _hold_memory(total):
     psutil.held = b"x" * (total - psutil.Process().memory_info().rss)
     time.sleep(0.5)  # for the worker's monitor to notice

@@ -14,6 +14,7 @@ import dask
 import distributed
 from dask.system import CPU_COUNT
 from dask.utils import parse_bytes
+from distributed.system import MEMORY_LIMIT
 from threadpoolctl import threadpool_limits
 
 from wsd_dask.cluster.allocator import HUGE_PAGES
@@ -22,6 +23,7 @@ from wsd_dask.errors import WsdError
 
 LOOPBACK = "127.0.0.1"
 LEAST_MEMORY = "300MB"  # what a worker takes before it holds any data
+AMPLE_MEMORY = "2GB"  # for a worker on full-sized blocks
 
 # For debugging, each connection keeps its last thousand messages: a gigabyte of EM's parameters.
 NO_MESSAGE_LOG = {"distributed.admin.low-level-log-length": 0}
@@ -43,7 +45,7 @@ _SETTINGS = {
 def start(
     workers: int | None, memory_limit: str, *, in_process: bool
 ) -> Iterator[distributed.Client]:
-    _check_memory(memory_limit)
+    workers, memory = _share_machine(workers, memory_limit)
     with ExitStack() as stack:
         stack.enter_context(dask.config.set(_SETTINGS))
         stack.enter_context(threadpool_limits(1))
@@ -51,11 +53,11 @@ def start(
             stack.enter_context(_main_module_hidden())
         with nullcontext() if in_process else _interrupts_held():
             local = distributed.LocalCluster(
-                n_workers=1 if in_process else workers or CPU_COUNT,
+                n_workers=1 if in_process else workers,
                 threads_per_worker=CPU_COUNT if in_process else 1,
                 processes=not in_process,
-                # In this process the limit would count the caller's own data, and pause the worker.
-                memory_limit=None if in_process else memory_limit,
+                # In this process the limit would count the caller's own data.
+                memory_limit=None if in_process else memory,
                 protocol="inproc://" if in_process else "tcp://",
                 host=None if in_process else LOOPBACK,
                 dashboard_address=f"{LOOPBACK}:0",
@@ -80,13 +82,16 @@ class _LoopbackWorker(distributed.Worker):
         super().__init__(*arguments, **options)
 
 
-def _check_memory(limit: str) -> None:
+def _share_machine(workers: int | None, limit: str) -> tuple[int, int]:
+    """How many workers, and the bytes of each. Dask would divide memory by the number of cores."""
     try:
-        is_enough = limit == "auto" or parse_bytes(limit) >= parse_bytes(LEAST_MEMORY)
+        needed = parse_bytes(AMPLE_MEMORY if limit == "auto" else limit)
     except ValueError:
-        is_enough = False
-    if not is_enough:
+        needed = 0
+    if needed < parse_bytes(LEAST_MEMORY):
         raise WsdError(f"--memory-limit takes a size of at least {LEAST_MEMORY}, such as 2GB.")
+    workers = workers or max(1, min(CPU_COUNT, MEMORY_LIMIT // needed))
+    return workers, MEMORY_LIMIT // workers if limit == "auto" else needed
 
 
 @contextmanager
