@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+import dask
 from dask_jobqueue import SLURMCluster
 from distributed import Security
 
@@ -63,6 +64,7 @@ def main(
         job_script_prologue=[
             "export DASK_DISTRIBUTED__WORKER__MEMORY__PAUSE=False",
             "export GLIBC_TUNABLES=glibc.malloc.hugetlb=1",
+            *(dask.config.get("jobqueue.slurm.job-script-prologue") or []),  # the site's own
         ],
         **resources,
     ) as cluster:
