@@ -20,7 +20,7 @@ _MIXING_STEPS = (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)
 
 
 @dataclass(frozen=True)
-class Rows:
+class Columns:
     """Base of records whose fields are arrays of equal length: index one to index them all."""
 
     def _columns(self) -> list[np.ndarray]:

@@ -14,7 +14,7 @@ import wsd_dask
 from tests.cluster.harness import Trap, start_wsd, until, write_corpus, write_labelled
 from wsd_dask import WsdError
 
-WRITING = "wsd_dask.store.part.Part.write_array"
+WRITING = "wsd_dask.store.group.ArrayGroup.write_array"
 # By then, a worker has finished a segment and is halfway through the next.
 MID_SECOND_SEGMENT = 25
 EM = {"model": "gaussian", "senses": 3, "sample": 0}

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from wsd_dask.api.discover import discover
 from wsd_dask.api.index import index
-from wsd_dask.api.verb import Result, verb
+from wsd_dask.api.verb import verb
 from wsd_dask.cluster import connect
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.output import output_file, output_folder
 from wsd_dask.options.demo import DemoOptions
+from wsd_dask.report.result import Result
 
 WORDS = "interest", "power", "right"
 

@@ -11,8 +11,8 @@ from rich.text import Text
 from wsd_dask.api.mine import Mining, mine
 from wsd_dask.api.pinyin import format_sentence, pinyin
 from wsd_dask.api.train import Training, train
-from wsd_dask.api.verb import Result
 from wsd_dask.formats.output import output_file
+from wsd_dask.report.result import Result
 from wsd_dask.tagging.sentences import Sentence
 
 SENTENCES = "他背着书包去银行，还要把书还给校长。", "這條路很長，路邊長滿了野草。"

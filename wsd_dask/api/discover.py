@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 from rich.console import RenderableType
 
-from wsd_dask.api.corpus import existing_store, is_small, open_corpus
 from wsd_dask.api.sense_report import REPORT, TAGS, Fitted, WordSenses, tag_and_report
 from wsd_dask.api.settings import Values, check_relevant, encoding_for, recipe_for, single_values
 from wsd_dask.api.targets import (
@@ -17,7 +16,7 @@ from wsd_dask.api.targets import (
     with_commonest,
     with_files_as_corpus,
 )
-from wsd_dask.api.verb import Result, verb
+from wsd_dask.api.verb import verb
 from wsd_dask.cluster import Cluster, connect
 from wsd_dask.console import announce
 from wsd_dask.contexts.building import Encoding, build_encoder, is_built
@@ -30,8 +29,10 @@ from wsd_dask.discrimination.rounds import Outcome
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.labelled import read_instances
 from wsd_dask.formats.output import output_folder
+from wsd_dask.indexing.corpus import existing_store, is_small, open_corpus
 from wsd_dask.options.declare import listed
 from wsd_dask.options.discover import DiscoverOptions
+from wsd_dask.report.result import Result
 from wsd_dask.report.terminal import sense_cards
 from wsd_dask.store import Store
 

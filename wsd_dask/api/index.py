@@ -3,17 +3,17 @@
 from dataclasses import asdict, replace
 from fnmatch import fnmatch
 
-from wsd_dask.api.corpus import is_small, source_list, tokenize_sources
 from wsd_dask.api.info import StoreInfo, describe_store
 from wsd_dask.api.settings import counting_for, single_values
 from wsd_dask.api.verb import verb
 from wsd_dask.cluster import connect
 from wsd_dask.errors import WsdError
 from wsd_dask.indexing.cooccurrence import build_matrix
+from wsd_dask.indexing.corpus import is_small, source_list, tokenize_sources
 from wsd_dask.indexing.vocabulary import build_vocabulary
 from wsd_dask.language.conflation import Conflation
 from wsd_dask.options.index import IndexOptions
-from wsd_dask.store import Part, Store, is_store
+from wsd_dask.store import ArrayGroup, Store, is_store
 from wsd_dask.store.manifest import root_of, writing
 
 
@@ -35,7 +35,7 @@ def index(options: IndexOptions) -> StoreInfo:
     return describe_store(store)
 
 
-def _refuse_to_lose_sources(root: Part, sources: list[str]) -> None:
+def _refuse_to_lose_sources(root: ArrayGroup, sources: list[str]) -> None:
     """Someone who names only the new month means to add it, not to lose the others."""
     if not root.exists():
         return

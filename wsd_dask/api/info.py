@@ -7,15 +7,16 @@ import numpy as np
 import pyarrow as pa
 from rich.console import RenderableType
 
-from wsd_dask.api.verb import Result, verb
+from wsd_dask.api.verb import verb
 from wsd_dask.errors import WsdError
 from wsd_dask.indexing.cooccurrence import Counting, count_neighbours, matrix_of
 from wsd_dask.indexing.vocabulary import Vocabulary
 from wsd_dask.language.conflation import Conflation
 from wsd_dask.language.spelling import normalize
 from wsd_dask.options.info import InfoOptions
+from wsd_dask.report.result import Result
 from wsd_dask.report.terminal import facts
-from wsd_dask.store import Part, Store
+from wsd_dask.store import ArrayGroup, Store
 from wsd_dask.store.matrix import Matrix
 
 NEIGHBOURS = 20
@@ -40,7 +41,7 @@ class StoreInfo(Result):
     @property
     def matrix(self) -> Matrix:
         """The co-occurrence counts: see its `to_dask`, `row_words` and `column_words`."""
-        return Matrix(Part(self.cooccurrence))
+        return Matrix(ArrayGroup(self.cooccurrence))
 
     def __rich__(self) -> RenderableType:
         dropped = " (dropped)" * self.duplicates_dropped
@@ -106,7 +107,7 @@ def info(options: InfoOptions) -> StoreInfo:
 def describe_store(store: Store) -> StoreInfo:
     counting = Counting(**store.counting)
     matrix = matrix_of(store, counting, Conflation())
-    if not matrix.part.exists():
+    if not matrix.group.exists():
         raise WsdError(
             f"{store.root.url} was made for one job, and has no counts. Run `wsd index` on its "
             "sources with this store as the output; they are not tokenized again."
@@ -119,7 +120,7 @@ def describe_store(store: Store) -> StoreInfo:
         types=Vocabulary.of(store, Conflation()).types,
         segments=len(store.segments),
         window=counting.window,
-        cooccurrence=matrix.part.url,
+        cooccurrence=matrix.group.url,
         shape=matrix.shape,
         duplicates=store.duplicates,
         duplicates_dropped=store.duplicates_dropped,

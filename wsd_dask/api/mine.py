@@ -8,9 +8,8 @@ from typing import Any
 import numpy as np
 from rich.console import RenderableType
 
-from wsd_dask.api.corpus import is_small, open_corpus
 from wsd_dask.api.labelled import read_excluded, read_labelled
-from wsd_dask.api.verb import Result, verb
+from wsd_dask.api.verb import verb
 from wsd_dask.cluster import connect
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.labelled import check_instance_path, is_instance_file, write_instances
@@ -19,8 +18,10 @@ from wsd_dask.formats.tables import write_csv
 from wsd_dask.identification.inventory import language_of
 from wsd_dask.identification.mining import OUTCOMES, Mined, Miner
 from wsd_dask.identification.patterns import AMBIGUOUS, shape_name
+from wsd_dask.indexing.corpus import is_small, open_corpus
 from wsd_dask.options.declare import listed, names_of
 from wsd_dask.options.mine import MineOptions
+from wsd_dask.report.result import Result
 from wsd_dask.report.tables import Cell, Table, percent
 from wsd_dask.report.terminal import facts, stacked
 

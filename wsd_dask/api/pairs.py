@@ -8,17 +8,18 @@ import numpy as np
 import pyarrow.compute as pc
 from rich.console import RenderableType
 
-from wsd_dask.api.corpus import existing_store, is_small, open_corpus
-from wsd_dask.api.verb import Result, verb
+from wsd_dask.api.verb import verb
 from wsd_dask.cluster import connect
 from wsd_dask.console import announce
 from wsd_dask.errors import WsdError
 from wsd_dask.evaluation.pairs import propose
 from wsd_dask.formats.output import output_file, scratch_beside
+from wsd_dask.indexing.corpus import existing_store, is_small, open_corpus
 from wsd_dask.indexing.vocabulary import build_vocabulary
 from wsd_dask.language.conflation import Conflation, pseudoword_name
 from wsd_dask.options.declare import listed
 from wsd_dask.options.pairs import PairsOptions
+from wsd_dask.report.result import Result
 from wsd_dask.report.tables import Table
 
 

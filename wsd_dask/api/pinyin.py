@@ -12,10 +12,11 @@ from typing import Any
 
 from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 
-from wsd_dask.api.verb import Result, verb
+from wsd_dask.api.verb import verb
 from wsd_dask.errors import WsdError
 from wsd_dask.options.declare import listed
 from wsd_dask.options.pinyin import PinyinOptions
+from wsd_dask.report.result import Result
 from wsd_dask.tagging.sentences import NO_SOURCE, PinyinReader, Sentence
 
 _RUN = re.compile(f"{NO_SOURCE}+|[^{NO_SOURCE}]+")

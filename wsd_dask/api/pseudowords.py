@@ -9,7 +9,6 @@ from typing import Any
 
 from rich.console import RenderableType
 
-from wsd_dask.api.corpus import is_small, open_corpus
 from wsd_dask.api.settings import (
     APPLIES_TO,
     PAPER_MODELS,
@@ -19,7 +18,7 @@ from wsd_dask.api.settings import (
     given_values,
     recipe_for,
 )
-from wsd_dask.api.verb import Result, verb
+from wsd_dask.api.verb import verb
 from wsd_dask.cluster import Cluster, connect
 from wsd_dask.console import announce
 from wsd_dask.contexts.building import Encoding
@@ -30,11 +29,13 @@ from wsd_dask.evaluation.study import Figures, average, figures_of
 from wsd_dask.formats.lists import read_pairs
 from wsd_dask.formats.output import output_folder, write_json
 from wsd_dask.formats.tables import write_csv
+from wsd_dask.indexing.corpus import is_small, open_corpus
 from wsd_dask.indexing.duplicates import count_shared
 from wsd_dask.indexing.vocabulary import count_frequencies
 from wsd_dask.options.pseudowords import PseudowordsOptions
 from wsd_dask.report.page import write_page
 from wsd_dask.report.plots import Plot
+from wsd_dask.report.result import Result
 from wsd_dask.report.study import study_plots, study_tables
 from wsd_dask.report.terminal import facts, stacked
 from wsd_dask.store import Store

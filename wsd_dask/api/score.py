@@ -9,7 +9,7 @@ from typing import Any
 from rich.console import RenderableType
 from rich.text import Text
 
-from wsd_dask.api.verb import Result, verb
+from wsd_dask.api.verb import verb
 from wsd_dask.console import announce
 from wsd_dask.errors import WsdError
 from wsd_dask.evaluation.alignment import PROBLEMS, align
@@ -19,6 +19,7 @@ from wsd_dask.formats.tags import read_tags
 from wsd_dask.language.spelling import normalize
 from wsd_dask.options.declare import listed
 from wsd_dask.options.score import ScoreOptions
+from wsd_dask.report.result import Result
 from wsd_dask.report.tables import Cell, Table, percent
 from wsd_dask.report.terminal import stacked
 

@@ -9,8 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from rich.console import RenderableType
 
-from wsd_dask.api.corpus import existing_store, is_small, open_corpus, source_list
-from wsd_dask.api.verb import Result, verb
+from wsd_dask.api.verb import verb
 from wsd_dask.cluster import Cluster, connect
 from wsd_dask.console import announce
 from wsd_dask.contexts.batches import Batch, corpus_batches, instance_batches
@@ -18,10 +17,12 @@ from wsd_dask.errors import WsdError
 from wsd_dask.formats.labelled import is_instance_file, read_instances
 from wsd_dask.formats.output import local_path, scratch_beside
 from wsd_dask.formats.tags import check_tag_path, write_tags
+from wsd_dask.indexing.corpus import existing_store, is_small, open_corpus, source_list
 from wsd_dask.language.spelling import normalize
 from wsd_dask.options.index import SourceOptions
 from wsd_dask.options.reading import ReadingOptions
 from wsd_dask.options.tag import TagOptions
+from wsd_dask.report.result import Result
 from wsd_dask.report.terminal import WORDS_SHOWN, facts
 from wsd_dask.tagging.apply import tag_batch
 from wsd_dask.tagging.folder import Tagger, load_model

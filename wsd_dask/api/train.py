@@ -9,11 +9,12 @@ from statistics import fmean
 
 from rich.console import RenderableType
 
-from wsd_dask.api.corpus import cloze_encoder, is_small, open_corpus, user_dictionary
 from wsd_dask.api.labelled import read_excluded, read_labelled
-from wsd_dask.api.verb import Result, verb
+from wsd_dask.api.verb import verb
 from wsd_dask.cluster import Cluster, connect
 from wsd_dask.console import announce
+from wsd_dask.contexts.cloze import ClozeEncoder
+from wsd_dask.contexts.cloze_training import build_cloze
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.output import output_folder
 from wsd_dask.formats.records import Instance
@@ -27,11 +28,17 @@ from wsd_dask.identification.readings import with_readings
 from wsd_dask.identification.saved import flatten
 from wsd_dask.identification.selection import Trial, train_with_corpus
 from wsd_dask.identification.training import FOLDS, train_ensemble, train_linear
+from wsd_dask.indexing.cooccurrence import Counting
+from wsd_dask.indexing.corpus import is_small, open_corpus, user_dictionary
+from wsd_dask.indexing.vocabulary import build_vocabulary
+from wsd_dask.language.conflation import Conflation
 from wsd_dask.language.pinyin import syllables_of
 from wsd_dask.options.declare import listed
 from wsd_dask.options.train import TrainOptions
+from wsd_dask.report.result import Result
 from wsd_dask.report.tables import Table, percent
 from wsd_dask.report.terminal import facts, stacked
+from wsd_dask.store import Store
 from wsd_dask.tagging.folder import save_model
 
 _FEW_INSTANCES = 100_000
@@ -198,6 +205,13 @@ def _linear(
     ratios = filter(None, listed(options.ratio) or [1.0])
     settings = list(dict.fromkeys(product(listed(options.ngram) or [3, 2], ratios)))
     return train_with_corpus(cluster, instances, inputs, miner, settings, options.seed)
+
+
+def cloze_encoder(cluster: Cluster, store: Store, folder: Path) -> ClozeEncoder:
+    """The store's encoder, with its own settings. It is built on first use."""
+    store = store.with_spare(folder)
+    vocabulary = build_vocabulary(cluster, store, Conflation())
+    return cluster.gather(build_cloze(cluster, store, vocabulary, Counting(**store.counting)))
 
 
 def _ensembles(

@@ -2,34 +2,16 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, fields
+from dataclasses import fields
 from typing import Any, ParamSpec, TypeVar
 
 from pydantic import ValidationError
-from rich.console import RenderableType
-from rich.jupyter import JupyterMixin
 
 from wsd_dask.errors import WsdError, no_such
 
 P = ParamSpec("P")
 Options = TypeVar("Options")
 Returned = TypeVar("Returned")
-
-
-@dataclass(frozen=True)
-class Result(JupyterMixin):
-    """A verb's answer. Its fields are what ``--json`` prints; `__rich__` is what people see."""
-
-    def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
-
-    @property
-    def is_partial(self) -> bool:
-        """Whether a part of the job failed while the rest was done."""
-        return False
-
-    def __rich__(self) -> RenderableType:
-        raise NotImplementedError
 
 
 def verb(

@@ -15,7 +15,7 @@ from wsd_dask.contexts.word_vectors import build_word_vectors
 from wsd_dask.indexing.cooccurrence import Counting
 from wsd_dask.indexing.vocabulary import Vocabulary
 from wsd_dask.language.conflation import Conflation
-from wsd_dask.store import Part, Segment, Store
+from wsd_dask.store import ArrayGroup, Segment, Store
 
 # Part of the layer's name. Raise it when the method changes, so that stored encoders are rebuilt.
 METHOD_VERSION = 1
@@ -26,7 +26,7 @@ LEAST_TASKS = 4  # a small corpus has as many gaps as a large one, in fewer segm
 _ROWS_AT_ONCE = 8_192
 
 
-def cloze_layer(store: Store, counting: Counting, conflation: Conflation) -> Part:
+def cloze_layer(store: Store, counting: Counting, conflation: Conflation) -> ArrayGroup:
     settings = METHOD_VERSION, asdict(counting), asdict(conflation)
     return store.layer("cloze", settings, apart=bool(conflation.pseudowords))
 
@@ -36,8 +36,8 @@ def build_cloze(
 ) -> Future:
     """A `ClozeEncoder`, which is fitted only if the store does not have it yet."""
     conflation = vocabulary.conflation
-    part = cloze_layer(store, counting, conflation)
-    if not part.exists():
+    group = cloze_layer(store, counting, conflation)
+    if not group.exists():
         with cluster.stage("learn word vectors"):
             words = build_word_vectors(cluster, store, vocabulary, counting)
             rates = cluster.gather(cluster.submit(_thinning, words))
@@ -45,8 +45,8 @@ def build_cloze(
             lanes = -(-LEAST_TASKS // len(store.segments))
             shares = product(store.segments, (slice(lane, None, lanes) for lane in range(lanes)))
             products = cluster.reduce(sum, cluster.map(_products, shares, words, rates))
-            cluster.gather(cluster.submit(_solve, products, words, part))
-    return cluster.submit(_load, part, conflation)
+            cluster.gather(cluster.submit(_solve, products, words, group))
+    return cluster.submit(_load, group, conflation)
 
 
 def _thinning(words: WordVectors) -> Floats:
@@ -92,7 +92,7 @@ def _draw(ids: Ints, bounds: Ints, chance: Floats, first_document: int) -> Ints:
     return np.flatnonzero(tickets < (chance * np.float32(2**32))[ids])
 
 
-def _solve(products: Floats, words: WordVectors, part: Part) -> None:
+def _solve(products: Floats, words: WordVectors, group: ArrayGroup) -> None:
     size = len(products) - 1
     moments = products / max(products[size, size], 1)
     mean = moments[size, :size]
@@ -105,7 +105,7 @@ def _solve(products: Floats, words: WordVectors, part: Part) -> None:
     weights = weights @ axes
     fitted = (array.astype(np.float32) for array in (weights, -mean @ weights, axes, variances))
     arrays = ClozeEncoder(words.lens, words.topical, words.positional, *fitted).to_arrays()
-    part.write(arrays, {"arrays": list(arrays)})
+    group.write(arrays, {"arrays": list(arrays)})
 
 
 def _reliability(variances: Floats, axes: Floats, words: WordVectors, features: int) -> Floats:
@@ -120,7 +120,7 @@ def _reliability(variances: Floats, axes: Floats, words: WordVectors, features: 
     return np.maximum(1 - by_chance * total / variances, 0.01)
 
 
-def _load(part: Part, conflation: Conflation) -> ClozeEncoder:
-    names = (part.attributes() or {})["arrays"]
-    encoder = ClozeEncoder.from_arrays({name: part.read(name) for name in names})
+def _load(group: ArrayGroup, conflation: Conflation) -> ClozeEncoder:
+    names = (group.attributes() or {})["arrays"]
+    encoder = ClozeEncoder.from_arrays({name: group.read(name) for name in names})
     return replace(encoder, lens=replace(encoder.lens, conflation=conflation))

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wsd_dask.arrays import Bools, Ints, Rows, bounds_of, kernel, positions_in, ranges
+from wsd_dask.arrays import Bools, Columns, Ints, bounds_of, kernel, positions_in, ranges
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.records import Instance
 from wsd_dask.language import Language, get_language
@@ -18,7 +18,7 @@ from wsd_dask.language.tokens import NOT_A_WORD, Tokens
 
 
 @dataclass(frozen=True)
-class Occurrences(Rows):
+class Occurrences(Columns):
     """Uses of targets in one `Tokens`; each field has one entry for each use."""
 
     target: Ints

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wsd_dask.arrays import Floats, Ints, Rows, kernel, positions_in, scramble
+from wsd_dask.arrays import Columns, Floats, Ints, kernel, positions_in, scramble
 from wsd_dask.contexts.occurrences import Occurrences
 from wsd_dask.language.conflation import Conflation
 from wsd_dask.language.spelling import normalize_all
@@ -31,7 +31,7 @@ _FEW_WORDS = 200
 
 
 @dataclass(frozen=True)
-class Windows(Rows):
+class Windows(Columns):
     """One row for each occurrence. Ids are `UNKNOWN` outside the vocabulary and the document."""
 
     words: Ints  # (n, 2 × width), in text order, without the target

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from wsd_dask.arrays import Floats, Ints, Rows
+from wsd_dask.arrays import Columns, Floats, Ints
 from wsd_dask.contexts.blocks import Vectors
 from wsd_dask.contexts.encoder import Encoder
 from wsd_dask.contexts.windows import NO_HOST, REACH, Lens, Windows
@@ -19,7 +19,7 @@ SHOWN = 8
 
 
 @dataclass(frozen=True)
-class Tally(Rows):
+class Tally(Columns):
     """Like a `Counter` of integers, in a tenth of the memory."""
 
     keys: Ints  # ascending

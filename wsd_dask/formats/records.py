@@ -1,6 +1,7 @@
 """The records that readers produce and writers take."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import pyarrow as pa
 
@@ -13,6 +14,7 @@ class Documents:
     far as known: ``1998``, ``1998-03`` or ``1998-03-15``) are large strings, empty where unknown.
     Where the source is already segmented, ``pieces`` holds for each document a list of strings that
     concatenate to its text, and ``tags`` the part of speech of each, if the source has them.
+    ``fields`` holds ``source`` and whatever else was kept, as large strings, empty where unknown.
     """
 
     ids: pa.Array
@@ -21,6 +23,7 @@ class Documents:
     dates: pa.Array
     pieces: pa.Array | None = None
     tags: pa.Array | None = None
+    fields: Mapping[str, pa.Array] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -31,7 +34,8 @@ class Instance:
     """One use of a word: ``text[start:end]``, in characters.
 
     ``pieces`` and ``tags`` are the source's own segmentation, as in `Documents`. A mined instance
-    names the ``document`` that it came from and the ``pattern`` that found it.
+    names the ``document`` that it came from and the ``pattern`` that found it. ``fields``
+    has the name and value of anything else that its file says of it, such as a date.
     """
 
     id: str
@@ -44,3 +48,4 @@ class Instance:
     tags: tuple[str, ...] | None = None
     document: str | None = None
     pattern: str | None = None
+    fields: tuple[tuple[str, str], ...] = ()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy.sparse
 
-from wsd_dask.arrays import Bools, Floats, Ints, Rows
+from wsd_dask.arrays import Bools, Columns, Floats, Ints
 from wsd_dask.identification.features import ABSENT
 from wsd_dask.identification.weights import log_softmax
 
@@ -18,7 +18,7 @@ _SQUARED_GRADIENT_FOR_EACH_EXAMPLE = 1e-6
 
 
 @dataclass(frozen=True)
-class Examples(Rows):
+class Examples(Columns):
     keys: Ints  # (examples, features)
     dense: Floats  # (examples, dimensions)
     offsets: Floats  # (examples, senses) scores known before training

@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from wsd_dask.arrays import Bools, Ints, Rows, bounds_of, ranges
+from wsd_dask.arrays import Bools, Columns, Ints, bounds_of, ranges
 from wsd_dask.contexts.occurrences import Occurrences
 from wsd_dask.identification.features import ABSENT, Feature, FeatureSet, word_atoms
 from wsd_dask.identification.layers import Layers
@@ -92,7 +92,7 @@ class Hosts:
 
 
 @dataclass(frozen=True)
-class Seeds(Rows):
+class Seeds(Columns):
     """Labelled instances. Senses are numbered through all the words."""
 
     keys: Ints  # (instances, shapes)

@@ -65,7 +65,7 @@ def build_matrix(
 ) -> Matrix:
     """The matrix of the commonest content words, or of those and the given ``columns``."""
     matrix = matrix_of(store, counting, vocabulary.conflation, columns)
-    if matrix.part.exists():
+    if matrix.group.exists():
         return matrix
     commonest = vocabulary.commonest(max(counting.rows, counting.columns), counting.stop_words)
     content = commonest["word"].to_pylist()

@@ -6,7 +6,7 @@ import numpy as np
 
 from wsd_dask.arrays import Ints, bounds_of
 from wsd_dask.cluster import Cluster
-from wsd_dask.store import Part, Segment, fingerprint
+from wsd_dask.store import ArrayGroup, Segment, fingerprint
 
 
 def count_repeats(cluster: Cluster, segments: Sequence[Segment]) -> int:
@@ -17,7 +17,9 @@ def count_repeats(cluster: Cluster, segments: Sequence[Segment]) -> int:
         )
 
 
-def drop_repeats(cluster: Cluster, segments: Sequence[Segment], folder: Part) -> list[Segment]:
+def drop_repeats(
+    cluster: Cluster, segments: Sequence[Segment], folder: ArrayGroup
+) -> list[Segment]:
     """The same corpus with first copies only. Segments that lose documents are written anew."""
     with cluster.stage("drop duplicates"):
         firsts = cluster.submit(_first_copies, cluster.map(Segment.digests, segments))
@@ -46,14 +48,16 @@ def _first_copies(digests: list[Ints]) -> list[Ints]:
     return [group - start for group, start in zip(groups, bounds, strict=False)]
 
 
-def _keep_first_copies(entry: tuple[int, Segment], firsts: list[Ints], folder: Part) -> Segment:
+def _keep_first_copies(
+    entry: tuple[int, Segment], firsts: list[Ints], folder: ArrayGroup
+) -> Segment:
     number, segment = entry
     kept = firsts[number]
     if len(kept) == segment.facts.documents:
         return segment
-    part = folder / fingerprint(segment.name, kept.tolist())
-    return Segment.open(part) or Segment.write(
-        part,
+    group = folder / fingerprint(segment.name, kept.tolist())
+    return Segment.open(group) or Segment.write(
+        group,
         segment.tokens().select(kept),
         segment.documents().take(kept),
         segment.digests()[kept],

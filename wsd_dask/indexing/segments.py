@@ -13,7 +13,7 @@ from wsd_dask.errors import WsdError
 from wsd_dask.formats.corpus import Shard
 from wsd_dask.language import get_language
 from wsd_dask.language.tokens import Tokens
-from wsd_dask.store import Part, Segment, fingerprint
+from wsd_dask.store import ArrayGroup, Segment, fingerprint
 
 # Mandarin takes ten times as long a byte, so it needs smaller blocks to keep workers evenly busy.
 BLOCK_BYTES = {"en": 64 << 20, "zh": 8 << 20}
@@ -24,7 +24,7 @@ TOKENIZER_VERSION = 1
 def build_segments(
     cluster: Cluster,
     shards: list[Shard],
-    folder: Part,
+    folder: ArrayGroup,
     language: str,
     user_dictionary: tuple[str, ...],
 ) -> tuple[list[Segment], int]:
@@ -38,12 +38,12 @@ def build_segments(
 
 
 def _tokenize(
-    shard: Shard, folder: Part, language: str, user_dictionary: tuple[str, ...]
+    shard: Shard, folder: ArrayGroup, language: str, user_dictionary: tuple[str, ...]
 ) -> list[tuple[tuple[int, ...], Segment, bool]]:
     entries: list[tuple[tuple[int, ...], Segment, bool]] = []
     for block in shard.blocks():
-        part = folder / fingerprint(block.key, language, user_dictionary, TOKENIZER_VERSION)
-        segment = found = Segment.open(part)
+        group = folder / fingerprint(block.key, language, user_dictionary, TOKENIZER_VERSION)
+        segment = found = Segment.open(group)
         if segment is None:
             documents, skipped = block.read()
             tokenizer = get_language(language, user_dictionary)
@@ -53,7 +53,7 @@ def _tokenize(
             table = pa.table(
                 {"id": documents.ids, "title": documents.titles, "date": documents.dates}
             )
-            segment = Segment.write(part, tokens, table, _digests(documents.texts), skipped)
+            segment = Segment.write(group, tokens, table, _digests(documents.texts), skipped)
         entries.append((block.order, segment, found is not None))
     return entries
 

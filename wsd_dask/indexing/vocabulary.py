@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from wsd_dask.arrays import Floats, Ints, positions_in
 from wsd_dask.language.conflation import Conflation
-from wsd_dask.store import Part, Segment, Store
+from wsd_dask.store import ArrayGroup, Segment, Store
 from wsd_dask.store.segment import read_word_counts
 
 if TYPE_CHECKING:
@@ -20,27 +20,27 @@ if TYPE_CHECKING:
 class Vocabulary:
     """A stored word list, by falling frequency and then by spelling. Its methods read it."""
 
-    part: Part
+    group: ArrayGroup
     documents: int
     conflation: Conflation
 
     @classmethod
     def of(cls, store: Store, conflation: Conflation) -> "Vocabulary":
         apart = bool(conflation.pseudowords)
-        part = store.layer("vocabulary", asdict(conflation), apart=apart)
-        return cls(part, store.documents, conflation)
+        group = store.layer("vocabulary", asdict(conflation), apart=apart)
+        return cls(group, store.documents, conflation)
 
     @property
     def types(self) -> int:
-        return int((self.part.attributes() or {})["types"])
+        return int((self.group.attributes() or {})["types"])
 
     def table(self) -> pa.Table:
         """Columns ``word``, ``frequency`` and ``document_frequency``."""
-        return read_word_counts(self.part)
+        return read_word_counts(self.group)
 
     def commonest(self, count: int | None, without: tuple[str, ...] = ()) -> pa.Table:
         """The first rows of `table` that are not of the words ``without``."""
-        table = read_word_counts(self.part, None if count is None else count + len(without))
+        table = read_word_counts(self.group, None if count is None else count + len(without))
         left_out = self.conflation.apply(pa.array(without, pa.large_string()))
         # A pseudoword is a content word, whatever it was made of.
         left_out = left_out.filter(pc.invert(pc.match_substring_regex(left_out, r".-.")))
@@ -56,12 +56,12 @@ class Vocabulary:
 
 def build_vocabulary(cluster: "Cluster", store: Store, conflation: Conflation) -> Vocabulary:
     vocabulary = Vocabulary.of(store, conflation)
-    if not vocabulary.part.exists():
+    if not vocabulary.group.exists():
         with cluster.stage("count words"):
             total = cluster.reduce(
                 _add_counts, cluster.map(_count_words, store.segments, conflation)
             )
-            cluster.gather(cluster.submit(_write_vocabulary, total, vocabulary.part, store.words))
+            cluster.gather(cluster.submit(_write_vocabulary, total, vocabulary.group, store.words))
     return vocabulary
 
 
@@ -110,10 +110,10 @@ def _table(words: pa.Array, frequency: Ints, document_frequency: Ints) -> pa.Tab
     )
 
 
-def _write_vocabulary(table: pa.Table, part: Part, expected: int) -> None:
+def _write_vocabulary(table: pa.Table, group: ArrayGroup, expected: int) -> None:
     table = table.filter(pc.greater(table["frequency"], 0))
     table = table.sort_by([("frequency", "descending"), ("word", "ascending")])
     counts = {name: table[name].to_numpy() for name in table.column_names[1:]}
     if (total := counts["frequency"].sum()) != expected:
         raise RuntimeError(f"The vocabulary holds {total} words and the segments {expected}.")
-    part.write({"words": table["word"].combine_chunks(), **counts}, {"types": len(table)})
+    group.write({"words": table["word"].combine_chunks(), **counts}, {"types": len(table)})

@@ -13,25 +13,25 @@ import fsspec
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.output import MARKER, output_folder
 from wsd_dask.formats.streams import filesystem_of, is_url
+from wsd_dask.store.group import ArrayGroup, fingerprint
 from wsd_dask.store.locking import confirm_lock, locked
-from wsd_dask.store.part import Part, fingerprint
 from wsd_dask.store.segment import Segment, SegmentFacts
 
 FORMAT = "wsd-dask-store"
 VERSION = 1
 
 
-def root_of(location: str | Path) -> Part:
+def root_of(location: str | Path) -> ArrayGroup:
     """Absolute, because workers have other working directories."""
     url = str(location).removeprefix("file://").rstrip("/")
-    return Part(url if is_url(url) else os.path.abspath(os.path.expanduser(url)))
+    return ArrayGroup(url if is_url(url) else os.path.abspath(os.path.expanduser(url)))
 
 
 def is_store(location: str | Path) -> bool:
     """Whether `wsd index` has written here, even if it did not finish."""
     return not fsspec.core.has_magic(str(location)) and any(
-        (part.attributes() or {}).get("format") == FORMAT
-        for part in (root_of(location), root_of(location) / "segments")
+        (group.attributes() or {}).get("format") == FORMAT
+        for group in (root_of(location), root_of(location) / "segments")
     )
 
 
@@ -39,7 +39,7 @@ def is_store(location: str | Path) -> bool:
 class Store:
     """An indexed corpus."""
 
-    root: Part
+    root: ArrayGroup
     language: str
     user_dictionary: tuple[str, ...]
     segments: list[Segment]
@@ -48,7 +48,7 @@ class Store:
     duplicates: int = 0
     duplicates_dropped: bool = False
     ignored: Sequence[str] = ()
-    spare: Part | None = None  # takes the new layers of a store that cannot be written
+    spare: ArrayGroup | None = None  # takes the new layers of a store that cannot be written
 
     @classmethod
     def open(cls, location: str | Path) -> "Store":
@@ -111,7 +111,7 @@ class Store:
     def with_spare(self, folder: str | Path) -> "Store":
         return replace(self, spare=self.spare or root_of(folder))
 
-    def layer(self, kind: str, settings: Any, *, apart: bool = False) -> Part:
+    def layer(self, kind: str, settings: Any, *, apart: bool = False) -> ArrayGroup:
         """Where the layer with these settings is, or else where to write it.
 
         A layer that is to stay ``apart`` from the store's own goes into the spare folder.
@@ -133,7 +133,7 @@ def numbered(segments: Sequence[Segment]) -> list[Segment]:
     return result
 
 
-def _prepare_layers(root: Part, content: str) -> bool:
+def _prepare_layers(root: ArrayGroup, content: str) -> bool:
     """Make the parent groups of a new layer, if writing is allowed."""
     # The superuser may write anywhere, but should respect a store that was made read-only.
     if os.path.isdir(root.url) and not os.stat(root.url).st_mode & 0o222:
@@ -147,7 +147,7 @@ def _prepare_layers(root: Part, content: str) -> bool:
 
 
 @contextmanager
-def writing(location: str | Path) -> Iterator[Part]:
+def writing(location: str | Path) -> Iterator[ArrayGroup]:
     """Hold a store for one job, and give its root."""
     root = root_of(location)
     if is_url(root.url):

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from wsd_dask.arrays import Floats, Ints, kernel
-from wsd_dask.store.part import Part
+from wsd_dask.store.group import ArrayGroup
 
 if TYPE_CHECKING:
     import dask.array
@@ -26,36 +26,36 @@ def _encoded(kind: str, version: str) -> dict[str, str]:
 class Matrix:
     """How often each column word is a neighbour of each row word."""
 
-    part: Part
+    group: ArrayGroup
 
     def write(self, counts: Ints, rows: pa.Array, columns: pa.Array) -> None:
         # Room for every cell costs nothing, since pages that are never written are never mapped.
         data = np.empty(counts.size, np.promote_types(counts.dtype, np.uint32))
         indices = np.empty(counts.size, np.int32)
         indptr = _compress(counts, data, indices)
-        (self.part / "X").write(
+        (self.group / "X").write(
             {"data": data[: indptr[-1]], "indices": indices[: indptr[-1]], "indptr": indptr},
             {**_encoded("csr_matrix", "0.1.0"), "shape": counts.shape},
         )
         for name, words in (("obs", rows), ("var", columns)):
             labels = np.array(words.to_pylist(), np.dtypes.StringDType())
-            (self.part / name).write_array("word", labels, _encoded("string-array", "0.2.0"))
+            (self.group / name).write_array("word", labels, _encoded("string-array", "0.2.0"))
             frame = {**_encoded("dataframe", "0.2.0"), "_index": "word", "column-order": []}
-            (self.part / name).write(attributes=frame)
-        self.part.write(attributes=_encoded("anndata", "0.1.0"))
+            (self.group / name).write(attributes=frame)
+        self.group.write(attributes=_encoded("anndata", "0.1.0"))
 
     @property
     def shape(self) -> tuple[int, int]:
-        rows, columns = ((self.part / "X").attributes() or {})["shape"]
+        rows, columns = ((self.group / "X").attributes() or {})["shape"]
         return rows, columns
 
     @property
     def row_words(self) -> list[str]:
-        return list((self.part / "obs").read("word"))
+        return list((self.group / "obs").read("word"))
 
     @property
     def column_words(self) -> list[str]:
-        return list((self.part / "var").read("word"))
+        return list((self.group / "var").read("word"))
 
     def blocks(self) -> list[tuple[int, int]]:
         """Ranges of rows that one task can take."""
@@ -65,7 +65,7 @@ class Matrix:
     def rows(self, start: int, stop: int) -> "scipy.sparse.csr_array":
         import scipy.sparse
 
-        csr = self.part / "X"
+        csr = self.group / "X"
         indptr = csr.read("indptr", slice(start, stop + 1))
         cells = slice(int(indptr[0]), int(indptr[-1]))
         # One block's offsets fit 32 bits, which spares SciPy a widened copy of the indices.

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from wsd_dask.store import Part
+from wsd_dask.store import ArrayGroup
 from wsd_dask.store.matrix import Matrix
 from wsd_dask.workflow.job import Step
 
@@ -17,7 +17,7 @@ def with_checksum(step: Step, result: dict[str, Any]) -> dict[str, Any]:
     """For the commands whose printed result says little about what they wrote."""
     digest = hashlib.sha256()
     if step.command == "index":
-        matrix = Matrix(Part(result["cooccurrence"]))
+        matrix = Matrix(ArrayGroup(result["cooccurrence"]))
         for block in (matrix.rows(*rows) for rows in matrix.blocks()):
             for values in (block.indptr, block.indices, block.data):
                 digest.update(values.astype("int64"))

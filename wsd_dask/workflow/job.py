@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any
 
 import wsd_dask
-from wsd_dask.api.verb import Result, validated
+from wsd_dask.api.verb import validated
 from wsd_dask.errors import WsdError, no_such
 from wsd_dask.formats.decoding import read_text
 from wsd_dask.options.cluster import ClusterOptions, ConnectionOptions
 from wsd_dask.options.declare import listed, options_of, types_within
 from wsd_dask.options.run import JobOptions
+from wsd_dask.report.result import Result
 from wsd_dask.store.manifest import root_of
 
 CLUSTER_OPTIONS = [field.name for field in fields(ClusterOptions)]

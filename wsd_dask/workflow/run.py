@@ -14,13 +14,14 @@ from rich.console import Console, Group, RenderableType
 from rich.rule import Rule
 from rich.text import Text
 
-from wsd_dask.api.verb import Result, verb
+from wsd_dask.api.verb import verb
 from wsd_dask.cluster import leased
 from wsd_dask.console import announce, stderr
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.output import output_folder, write_json
 from wsd_dask.options.cluster import ClusterOptions
 from wsd_dask.options.run import RunOptions
+from wsd_dask.report.result import Result
 from wsd_dask.report.terminal import facts
 from wsd_dask.workflow.job import Job, Step, read_job
 from wsd_dask.workflow.resume import Receipt, describe_input

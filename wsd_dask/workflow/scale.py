@@ -11,7 +11,7 @@ from typing import Any
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from wsd_dask.api.verb import Result, verb
+from wsd_dask.api.verb import verb
 from wsd_dask.cluster import leased
 from wsd_dask.console import announce
 from wsd_dask.errors import WsdError
@@ -21,6 +21,7 @@ from wsd_dask.options.declare import listed
 from wsd_dask.options.scale import ScaleOptions
 from wsd_dask.report.page import write_page
 from wsd_dask.report.plots import Plot, line_chart
+from wsd_dask.report.result import Result
 from wsd_dask.report.tables import Cell, Table
 from wsd_dask.report.terminal import facts
 from wsd_dask.workflow.agreement import differences, with_checksum

@@ -119,7 +119,7 @@ def _to_arrow(documents: list[Any]) -> Documents:
     *columns, pieces, tags = list(zip(*documents, strict=True)) or [()] * len(Document._fields)
     ids, texts, titles, dates = map(_to_strings, columns)
     lists = [pa.array(column, _STRINGS) if any(column) else None for column in (pieces, tags)]
-    return Documents(ids, texts, titles, dates, *lists)
+    return Documents(ids, texts, titles, dates, lists[0], lists[1])
 
 
 def _to_strings(column: tuple[str, ...]) -> pa.Array:
@@ -134,7 +134,7 @@ def _concatenate(batches: list[Documents]) -> Documents:
     if len(batches) == 1:
         return batches[0]
     columns: dict[str, Any] = {}
-    for field in fields(Documents):
+    for field in fields(Documents)[:-1]:
         arrays = [getattr(batch, field.name) for batch in batches]
         if any(array is not None for array in arrays):
             columns[field.name] = pa.concat_arrays(

@@ -34,16 +34,16 @@ def fingerprint(*settings: Any) -> str:
 
 
 @dataclass(frozen=True)
-class Part:
+class ArrayGroup:
     """A group of arrays. Its own metadata is written last, so it exists only once it is whole."""
 
     url: str
 
-    def __truediv__(self, name: str) -> "Part":
-        return Part(f"{self.url}/{name}")
+    def __truediv__(self, name: str) -> "ArrayGroup":
+        return ArrayGroup(f"{self.url}/{name}")
 
     def attributes(self) -> dict[str, Any] | None:
-        """The attributes, or None if the part does not exist."""
+        """The attributes, or None if the group does not exist."""
         files, path = filesystem_of(f"{self.url}/{METADATA}")
         try:
             return dict(json.loads(files.cat_file(path)).get("attributes", {}))
@@ -122,12 +122,12 @@ class Part:
         return strings_from_bytes(self.read(f"{name}_utf8", slice(int(offsets[-1]))), offsets)
 
     def keep_only(self, names: set[str]) -> None:
-        """Delete every other part directly inside this one."""
+        """Delete every other group directly inside this one."""
         files, path = fsspec.url_to_fs(self.url)
         files.invalidate_cache()
         for child in files.ls(path, detail=False):
             if child.rsplit("/", 1)[-1] not in {*names, METADATA}:
-                # Its metadata goes first, so that an interrupted deletion leaves no false part.
+                # Its metadata goes first, so that an interrupted deletion leaves no false group.
                 for metadata in sorted(files.glob(f"{child}/**/{METADATA}"), key=len):
                     files.rm_file(metadata)
                 if files.exists(child):

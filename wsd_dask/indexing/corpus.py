@@ -5,22 +5,18 @@ from pathlib import Path
 
 from wsd_dask.cluster import Cluster
 from wsd_dask.console import announce
-from wsd_dask.contexts.cloze import ClozeEncoder
-from wsd_dask.contexts.cloze_training import build_cloze
 from wsd_dask.errors import WsdError
 from wsd_dask.formats import corpus
 from wsd_dask.formats.decoding import read_text
 from wsd_dask.indexing.cooccurrence import Counting
 from wsd_dask.indexing.duplicates import count_repeats, drop_repeats
 from wsd_dask.indexing.segments import BLOCK_BYTES, build_segments
-from wsd_dask.indexing.vocabulary import build_vocabulary
 from wsd_dask.language import get_language
-from wsd_dask.language.conflation import Conflation
 from wsd_dask.options.declare import Location, Many, names_of
 from wsd_dask.options.index import SourceOptions
-from wsd_dask.store import Part, Segment, Store, is_store
+from wsd_dask.store import ArrayGroup, Segment, Store, is_store
+from wsd_dask.store.group import METADATA
 from wsd_dask.store.manifest import numbered, root_of, writing
-from wsd_dask.store.part import METADATA
 
 # Below these, starting processes would take longer than they save.
 SMALL_WORDS = 10_000_000
@@ -93,7 +89,7 @@ def tokenize_sources(
     cluster: Cluster,
     sources: Many[Location],
     options: SourceOptions,
-    root: Part,
+    root: ArrayGroup,
     *,
     like: tuple[str, tuple[str, ...]] | None = None,
 ) -> tuple[Store, list[Segment]]:
@@ -135,13 +131,6 @@ def tokenize_sources(
             f"{store.duplicates:,} documents repeat another. --drop-duplicates leaves them out."
         )
     return store, segments
-
-
-def cloze_encoder(cluster: Cluster, store: Store, folder: Path) -> ClozeEncoder:
-    """The store's encoder, with its own settings. It is built on first use."""
-    store = store.with_spare(folder)
-    vocabulary = build_vocabulary(cluster, store, Conflation())
-    return cluster.gather(build_cloze(cluster, store, vocabulary, Counting(**store.counting)))
 
 
 def user_dictionary(options: SourceOptions) -> tuple[str, ...]:
