@@ -1,0 +1,1 @@
+"""Pretrained language models as encoders. Only this package knows torch and transformers."""

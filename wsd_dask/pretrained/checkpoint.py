@@ -1,0 +1,106 @@
+"""Which pretrained model a name means, and where its files are."""
+
+import hashlib
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+
+from wsd_dask.console import announce
+from wsd_dask.errors import WsdError
+
+RECOMMENDED = {"en": "google-bert/bert-base-uncased", "zh": "google-bert/bert-base-chinese"}
+MULTILINGUAL = "google-bert/bert-base-multilingual-cased"
+
+# Neither code nor pickles. Subfolders hold copies of the weights for other runtimes.
+_WANTED = ["*.json", "model*.safetensors", "vocab.txt", "merges.txt", "*.model"]
+_UNWANTED = ["*/*"]
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """A model's weights, as a model folder records them."""
+
+    name: str  # on the Hugging Face Hub, or a local folder's absolute path
+    revision: str  # the Hub's commit, or a digest of the local folder's files
+
+    @classmethod
+    def find(cls, name: str, language: str = "en") -> "Checkpoint":
+        """The model that a user means by `bert`, a Hub name or a folder, downloaded if need be."""
+        _require_extra()
+        if name.lower() == "bert":
+            name = RECOMMENDED.get(language, MULTILINGUAL)
+        if (folder := Path(name).expanduser()).is_dir():
+            return cls(str(folder.resolve()), _digest(_checked(folder, name)))
+        if name.startswith(("/", ".", "~")):
+            raise WsdError(f"There is no folder {name} to read the encoder from.")
+        return cls(name, _snapshot(name, revision=None).name)
+
+    def folder(self) -> Path:
+        """Where exactly these weights lie on this machine, downloaded if need be."""
+        _require_extra()
+        folder = Path(self.name)
+        if not folder.is_absolute():
+            return _snapshot(self.name, self.revision)
+        if not folder.is_dir():
+            raise WsdError(f"The encoder's folder {folder} is missing. Put it back there.")
+        if _digest(_checked(folder, self.name)) != self.revision:
+            raise WsdError(
+                f"The encoder in {folder} has changed since this model was made, and other weights "
+                "would give wrong tags. Put the earlier files back, or make the model again."
+            )
+        return folder
+
+
+def _require_extra() -> None:
+    if not (find_spec("torch") and find_spec("transformers")):
+        raise WsdError(
+            "A pretrained encoder needs torch and transformers: "
+            "pip install 'wsd-dask[transformers]'"
+        )
+
+
+def _snapshot(name: str, revision: str | None) -> Path:
+    """The model's folder in the Hub's cache. The network is used only if it is not there yet."""
+    from huggingface_hub import snapshot_download
+
+    def fetch(offline: bool) -> Path:
+        folder = snapshot_download(
+            name,
+            revision=revision,
+            allow_patterns=_WANTED,
+            ignore_patterns=_UNWANTED,
+            local_files_only=offline,
+        )
+        return _checked(Path(folder), name)
+
+    with suppress(OSError, ValueError, WsdError):
+        return fetch(offline=True)
+    announce(f"Downloading {name}. This happens once.")
+    try:
+        return fetch(offline=False)
+    except (OSError, ValueError) as error:
+        raise WsdError(
+            f"The encoder '{name}' is not a folder, and could not be fetched from Hugging Face. "
+            "Check the name and the network, or give a folder that holds the model. "
+            f"({str(error).strip().splitlines()[0]})"
+        ) from error
+
+
+def _checked(folder: Path, name: str) -> Path:
+    if not (folder / "config.json").is_file():
+        raise WsdError(f"{name} is not a transformers model: it has no config.json.")
+    if not any(folder.glob("model*.safetensors")):
+        raise WsdError(
+            f"{name} has no model.safetensors. Weights in other formats can run code, so they are "
+            "not loaded. Save the model with save_pretrained(), and give that folder."
+        )
+    return folder
+
+
+def _digest(folder: Path) -> str:
+    digest = hashlib.sha256()
+    for path in sorted({path for pattern in _WANTED for path in folder.glob(pattern)}):
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()[:40]
