@@ -15,6 +15,7 @@ import click
 import wsd_dask
 from wsd_dask.errors import WsdError
 from wsd_dask.options.declare import choices_within, options_of, types_within
+from wsd_dask.options.marks import Mark
 
 PARTLY_FAILED = 3
 INTERRUPTED = 130
@@ -40,6 +41,7 @@ def _command(name: str) -> click.Command:
     order = [key for cls in declared.__mro__ for key in inspect.get_annotations(cls)]
     fields = sorted(dataclasses.fields(declared), key=lambda field: order.index(field.name))
     details = declared.__pydantic_fields__
+    fields = [field for field in fields if Mark.PYTHON_ONLY not in details[field.name].metadata]
     arguments = [
         f"{field.name.upper()}: {details[field.name].description}"
         for field in fields
@@ -64,7 +66,7 @@ def _parameter(field: dataclasses.Field[Any], detail: Any) -> click.Parameter:
     """Click only collects strings. The options class converts and checks them."""
     types = list(types_within(detail.annotation))
     many = any(get_origin(part) is Sequence for part in types)
-    required = detail.is_required()
+    required = detail.is_required() or Mark.OPTIONAL_IN_PYTHON in detail.metadata
     if not field.kw_only:
         return click.Argument([field.name], nargs=-1 if many else 1, required=required)
     flag = "--" + field.name.replace("_", "-")

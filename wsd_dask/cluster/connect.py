@@ -35,7 +35,9 @@ class Lease:
             self.stack.close()
             client = _client(self.options, small, self.stack)
             self._cluster = Cluster(client, self.timings)
-            self._is_for_small_jobs = small and not (self.options.workers or self.options.scheduler)
+            self._is_for_small_jobs = small and not (
+                self.options.workers or self.options.scheduler or self.options.client
+            )
             if self.report:
                 self.stack.enter_context(_performance_report(client, self.report))
         return self._cluster
@@ -84,6 +86,8 @@ def _performance_report(client: distributed.Client, path: Path) -> Iterator[None
 
 
 def _client(options: ClusterOptions, small: bool, stack: ExitStack) -> distributed.Client:
+    if options.client is not None:
+        return _checked(options.client, options)
     if options.scheduler:
         if options.workers:
             raise WsdError("Give either --workers or --scheduler, not both.")
@@ -97,6 +101,17 @@ def _client(options: ClusterOptions, small: bool, stack: ExitStack) -> distribut
     return stack.enter_context(
         local.start(options.workers, options.memory_limit, in_process=in_process)
     )
+
+
+def _checked(client: object, options: ClusterOptions) -> distributed.Client:
+    if not isinstance(client, distributed.Client):
+        raise WsdError(f"'client' takes a distributed.Client, not a {type(client).__name__}.")
+    if options.workers or options.scheduler:
+        raise WsdError("Give only one of 'client', 'workers' and 'scheduler'.")
+    if client.asynchronous or client.status != "running":
+        raise WsdError("'client' has to be open, and made without asynchronous=True.")
+    remote.check_workers(client)
+    return client
 
 
 def _callers_own() -> distributed.Client | None:

@@ -1,7 +1,13 @@
 from dataclasses import KW_ONLY
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from wsd_dask.options.declare import Location, about, options
+from wsd_dask.options.marks import Mark
+
+if TYPE_CHECKING:
+    from distributed import Client
+else:
+    Client = Any  # importing it takes a second, so `connect` checks the type
 
 
 @options
@@ -30,3 +36,10 @@ class ClusterOptions(ConnectionOptions):
         int | None,
         about("Local worker processes, of one thread each. By default the input decides.", ge=1),
     ] = None
+    client: Annotated[
+        Client | None, about("A distributed.Client, whose cluster does the work."), Mark.PYTHON_ONLY
+    ] = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Options may be sent to workers, which a connection cannot."""
+        return vars(self) | {"client": None}

@@ -13,11 +13,12 @@ from wsd_dask.errors import WsdError, no_such
 from wsd_dask.formats.decoding import read_text
 from wsd_dask.options.cluster import ClusterOptions, ConnectionOptions
 from wsd_dask.options.declare import listed, options_of, types_within
+from wsd_dask.options.marks import Mark, marked
 from wsd_dask.options.run import JobOptions
 from wsd_dask.report.result import Result
 from wsd_dask.store.manifest import root_of
 
-CLUSTER_OPTIONS = [field.name for field in fields(ClusterOptions)]
+CLUSTER_OPTIONS = [field.name for field in fields(ClusterOptions) if field.name != "client"]
 OUTPUT_OPTIONS = ("output", "patterns")
 
 _COMMANDS = [name for name in wsd_dask.COMMANDS if name not in ("run", "scale")]
@@ -70,8 +71,9 @@ class Job:
         """The command line wins over the file, and its --workers also over the file's scheduler."""
         defaults = vars(ConnectionOptions()).items()
         given = {name: v for name, default in defaults if (v := getattr(options, name)) != default}
-        if workers or options.scheduler:
-            given |= {"workers": workers, "scheduler": options.scheduler}
+        client = options.client if isinstance(options, ClusterOptions) else None
+        if workers or options.scheduler or client:
+            given |= {"workers": workers, "scheduler": options.scheduler, "client": client}
         is_local = workers and not options.scheduler
         kept = {k: v for k, v in self.cluster.items() if not (is_local and k.startswith("tls_"))}
         return ClusterOptions(**kept | given)
@@ -169,10 +171,21 @@ def _steps(tables: list[dict[str, Any]], variables: Mapping[str, Any]) -> Iterat
             _require_known(command, _COMMANDS, "command")
             if misplaced := [key for key in given if key in CLUSTER_OPTIONS]:
                 raise WsdError(f"Steps share one cluster. Move '{misplaced[0]}' to the file's top.")
-            settings = vars(validated(options_of(command), **given))
+            settings = _settings(options_of(command), given)
         except WsdError as error:
             raise WsdError(f"step {number}: {error}") from None
         yield Step(number, command, {k: v for k, v in settings.items() if k not in CLUSTER_OPTIONS})
+
+
+def _settings(declared: type[Any], given: dict[str, Any]) -> dict[str, Any]:
+    hidden = marked(declared, Mark.PYTHON_ONLY)
+    for name in given:
+        _require_known(name, [f.name for f in fields(declared) if f.name not in hidden], "option")
+    settings = vars(validated(declared, **given))
+    for name in marked(declared, Mark.OPTIONAL_IN_PYTHON):
+        if name not in given:
+            raise WsdError(f"'{name}' is required.")
+    return {name: value for name, value in settings.items() if name not in hidden}
 
 
 def _refuse_shared_outputs(steps: list[Step]) -> None:
