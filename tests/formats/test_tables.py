@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wsd_dask.errors import WsdError
-from wsd_dask.formats.tables import read_table, write_csv
+from wsd_dask.formats.tables import read_table, write_table
 
 EXPECTED = [{"word": "café", "new_name": "a, b"}, {"word": "bank", "new_name": "shore"}]
 
@@ -65,7 +65,7 @@ def test_faults_are_named(read, text, message):
 
 def test_text_is_never_a_formula_but_numbers_stay_numbers(tmp_path):
     texts = ["=1+1", "+1", "-x", "@SUM(A1)", " =2", "\t=3", "＝4"]
-    write_csv(tmp_path / "t.csv", pa.table({"text": texts, "number": [-1] * len(texts)}))
+    write_table(tmp_path / "t.csv", pa.table({"text": texts, "number": [-1] * len(texts)}))
     with open(tmp_path / "t.csv", encoding="utf-8-sig", newline="") as file:
         assert list(csv.reader(file))[1:] == [[f"'{text}", "-1"] for text in texts]
 
@@ -77,6 +77,6 @@ def test_text_is_never_a_formula_but_numbers_stay_numbers(tmp_path):
 def test_what_is_written_reads_back(tmp_path_factory, pairs, name):
     path = tmp_path_factory.mktemp("table") / name
     rows = [{"n": str(n), "x": x, "y": y} for n, (x, y) in enumerate(pairs)]
-    write_csv(path, rows, columns=["n", "x", "y"])
+    write_table(path, rows, columns=["n", "x", "y"])
     trimmed = [{name: cell.strip() for name, cell in row.items()} for row in rows]
     assert [cells for _, cells in read_table(path, ["x", "y"])] == trimmed

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wsd_dask.errors import WsdError
+from wsd_dask.formats.labelled.keys import Label
 from wsd_dask.formats.tags import read_tags, write_tags
 
 SUFFIXES = [".jsonl", ".parquet", ".csv", ".tsv", ".key"]
@@ -27,7 +28,10 @@ def batches():
 @pytest.mark.parametrize("suffix", SUFFIXES)
 def test_every_format_reads_back(tmp_path, suffix):
     assert write_tags(tmp_path / f"t{suffix}", batches()) == 2
-    assert read_tags([tmp_path / f"t{suffix}"]) == [("a.1", "行", "hang2"), ("a.2", "行", "1/2")]
+    assert read_tags([tmp_path / f"t{suffix}"]) == [
+        Label("a.1", "行", "hang2"),
+        Label("a.2", "行", "1/2"),
+    ]
     assert write_tags(tmp_path / f"none{suffix}", []) == 0
     assert read_tags([tmp_path / f"none{suffix}"]) == []
 
@@ -77,7 +81,7 @@ def test_an_unknown_extension_is_refused(tmp_path):
 
 def test_keys_may_have_weights_and_comments(tmp_path):
     (tmp_path / "t.key").write_text("w w.1 a/0.2 b/0.8\n\nw\tw.2\tand/or !! unsure\n")
-    assert read_tags([tmp_path / "t.key"]) == [("w.1", "w", "b"), ("w.2", "w", "and/or")]
+    assert read_tags([tmp_path / "t.key"]) == [Label("w.1", "w", "b"), Label("w.2", "w", "and/or")]
 
 
 @pytest.mark.parametrize(

@@ -14,8 +14,9 @@ import pyarrow.compute as pc
 from wsd_dask.arrays import strings_to_bytes
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.labelled import is_instance_file, read_instances, typed
-from wsd_dask.formats.labelled.files import File, find_files
+from wsd_dask.formats.labelled.files import LabelledFile, find_files
 from wsd_dask.formats.labelled.keys import Label, read_key
+from wsd_dask.formats.labelled.records import SYNONYMS, field_text
 from wsd_dask.formats.output import output_file
 from wsd_dask.formats.streams import open_bytes
 from wsd_dask.formats.tables import FORMULA, find_header, table_rows
@@ -28,7 +29,7 @@ _ROWS_AT_ONCE = 1 << 16
 _DECIMALS = 6
 _CONTROLS = bytes(range(32))
 _FORMULA_STARTS = b"' =+-@\xef"  # the last begins every full-width sign
-_SYNONYMS = typed.SYNONYMS | dict.fromkeys(["predicted", "prediction", "cluster"], "sense")
+_SYNONYMS = SYNONYMS | dict.fromkeys(["predicted", "prediction", "cluster"], "sense")
 
 Part: TypeAlias = pa.Array | str
 
@@ -189,7 +190,7 @@ def read_tags(sources: Sequence[str | Path], *, encoding: str | None = None) -> 
     return labels
 
 
-def _read_tag_file(file: File) -> Iterator[Label]:
+def _read_tag_file(file: LabelledFile) -> Iterator[Label]:
     records: Iterable[tuple[int, dict[str, Any]]]
     if file.suffix == ".parquet":
         records = enumerate(_parquet_records(file), 1)
@@ -204,7 +205,7 @@ def _read_tag_file(file: File) -> Iterator[Label]:
         return
     for number, record in records:
         try:
-            name, word, sense = (typed.field_text(record, field) for field in Label._fields)
+            name, word, sense = (field_text(record, field) for field in Label._fields[:3])
             if name is None:
                 raise WsdError("the id is missing. Give each record an id and a sense.")
         except WsdError as error:
@@ -212,12 +213,12 @@ def _read_tag_file(file: File) -> Iterator[Label]:
         yield Label(name, word or "", sense)
 
 
-def _parquet_records(file: File) -> Iterator[dict[str, Any]]:
+def _parquet_records(file: LabelledFile) -> Iterator[dict[str, Any]]:
     import pyarrow.parquet as pq
 
     try:
         with open_bytes(file.location) as stream:
-            for batch in pq.ParquetFile(stream).iter_batches(columns=Label._fields):
+            for batch in pq.ParquetFile(stream).iter_batches(columns=Label._fields[:3]):
                 yield from batch.to_pylist()
     except (pa.ArrowException, OSError) as error:
         raise WsdError(f"Cannot read {file} as Parquet: {error}") from None

@@ -1,58 +1,78 @@
-"""Labelled instances, from any of the formats that data sets and people keep them in."""
+"""Labelled instances, from any of the forms that data sets and people keep them in."""
 
-import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
-from pathlib import Path
+from itertools import groupby, islice
+from typing import Any
 
 from wsd_dask.console import announce
 from wsd_dask.errors import WsdError
-from wsd_dask.formats.labelled import paired, pku, typed
-from wsd_dask.formats.labelled.files import File, find_files
+from wsd_dask.formats.labelled.ids import numbered, with_content_ids
+from wsd_dask.formats.labelled.keys import KeyFinder
+from wsd_dask.formats.labelled.memory import frame_records, list_records
+from wsd_dask.formats.labelled.recognize import data_files, expected_reader, reader_for
+from wsd_dask.formats.labelled.records import instances_of
 from wsd_dask.formats.labelled.senses import sense_spellings
-from wsd_dask.formats.labelled.senseval import XmlReader
-from wsd_dask.formats.labelled.typed import check_instance_path, write_instances
+from wsd_dask.formats.labelled.typed import are_instance_fields
+from wsd_dask.formats.labelled.writing import check_instance_path, write_instances
 from wsd_dask.formats.records import Instance
 from wsd_dask.language.spelling import normalize
+from wsd_dask.options.instances import (
+    Instances,
+    as_sources,
+    describe_sources,
+    is_frame,
+    is_location,
+)
 
 __all__ = ["check_instance_path", "is_instance_file", "read_instances", "write_instances"]
 
-# A file of labels stands for the file of sentences that it belongs to.
-_SENTENCES_OF = {".lb": ".sent", ".gold.txt": ".data.txt"}
 _SNIFFED_FILES = 8
 
 
-def read_instances(sources: Sequence[str | Path], *, encoding: str | None = None) -> list[Instance]:
-    """Every instance in these files, folders or patterns, with one spelling for each sense."""
-    readers: dict[str, Callable[[File], Iterable[Instance]]] = {
-        "cpp": paired.read_cpp,
-        "coarsewsd": paired.read_coarsewsd,
-        "json": typed.read_json_lines,
-        "pku": pku.read_pku,
-        "table": typed.read_rows,
-        "xml": XmlReader(),
-    }
+def read_instances(
+    sources: Instances, *, encoding: str | None = None, number_rows: bool = True
+) -> list[Instance]:
+    """Every instance in these sources, with one spelling for each word and sense.
+
+    A source is a file, folder, pattern or URL, a DataFrame, a dict or an `Instance`. A record with
+    no id gets one from its content or, with ``number_rows``, from its place in its file.
+    """
     instances: list[Instance] = []
-    strays = []
-    for file in dict.fromkeys(_data_files(sources, encoding)):
-        kind = _format_of(file) or (_expected_format(file) if file.is_named else None)
-        if kind is None:
-            strays.append(file.path.name)
+    for (are_files, are_frames), group in groupby(
+        as_sources(sources), lambda source: (is_location(source), is_frame(source))
+    ):
+        if are_files:
+            instances += _read_files(list(group), encoding, number_rows)
+        elif are_frames:
+            for frame in group:
+                instances += instances_of(frame_records(frame), "The frame", "row")
         else:
-            instances.extend(readers[kind](file))
-    if strays:
-        announce(f"Files left out as not labelled data ({len(strays)}): {', '.join(strays[:5])}")
+            instances += instances_of(list_records(list(group)), "The list", "item")
     if not instances:
         raise WsdError(
-            f"No instances are in {', '.join(map(str, sources))}. Give JSON Lines or a CSV with "
-            "word, text and sense, or a data set in its own format. Save a workbook as CSV."
+            f"No instances are in {describe_sources(sources)}. Give JSON Lines or a table with "
+            "word, text and sense, or a data set in its own format."
         )
+    instances = with_content_ids(instances)
     doubled = [name for name, count in Counter(i.id for i in instances).items() if count > 1]
     if doubled:
         announce(f"Ids used more than once: {len(doubled)}, such as {doubled[0]}. All are kept.")
     return _spelled_alike(instances)
+
+
+def _read_files(locations: list[Any], encoding: str | None, number_rows: bool) -> list[Instance]:
+    instances: list[Instance] = []
+    strays, keys = [], KeyFinder()
+    for file in dict.fromkeys(data_files(locations, encoding)):
+        read = reader_for(file, keys) or (expected_reader(file, keys) if file.is_named else None)
+        if read is None:
+            strays.append(file.path.name)
+        else:
+            instances += numbered(list(read(file)), file.path) if number_rows else read(file)
+    if strays:
+        announce(f"Files left out as not labelled data ({len(strays)}): {', '.join(strays[:5])}")
+    return instances
 
 
 def _spelled_alike(instances: list[Instance]) -> list[Instance]:
@@ -68,45 +88,19 @@ def _spelled_alike(instances: list[Instance]) -> list[Instance]:
     return instances
 
 
-def is_instance_file(sources: Sequence[str | Path], *, encoding: str | None = None) -> bool:
-    """Whether these are instances rather than a corpus, going by the start of the first files."""
+def is_instance_file(sources: Instances, *, encoding: str | None = None) -> bool:
+    """Whether these are instances rather than a corpus, going by how they start."""
+    given = as_sources(sources)
+    if given and not all(map(is_location, given)):
+        first = given[0]
+        if is_frame(first):
+            return are_instance_fields(getattr(first, "column_names", first.columns))
+        return isinstance(first, Instance) or (
+            isinstance(first, dict) and are_instance_fields(first)
+        )
     try:
-        files = list(islice(_data_files(sources, encoding), _SNIFFED_FILES))
+        files = list(islice(data_files(given, encoding), _SNIFFED_FILES))
     except WsdError:  # a store, or a fault that the next reader will report
         return False
-    return 2 * sum(_format_of(file) is not None for file in files) >= max(len(files), 1)
-
-
-def _data_files(sources: Sequence[str | Path], encoding: str | None) -> Iterator[File]:
-    for file in find_files(sources, encoding):
-        ending = next((end for end in _SENTENCES_OF if file.path.name.endswith(end)), None)
-        if ending:
-            name = file.path.name.removesuffix(ending) + _SENTENCES_OF[ending]
-            sentences = file.beside(name)
-            if sentences is None:
-                raise WsdError(f"{file} holds only labels. Put {name} beside it.")
-            yield sentences
-        elif file.suffix != ".key" and file.path.name != "classes_map.txt":
-            yield file
-
-
-def _format_of(file: File) -> str | None:
-    head = file.head
-    if re.match(r"\s*\{", head):
-        return "json" if typed.starts_with_json_instance(head) else None
-    if re.match(r"\s*<", head):
-        return "xml" if re.search("<lexelt|<TargetSentence", head) else None
-    if file.suffix == ".sent" and "▁" in head:
-        return "cpp"
-    if file.path.name.endswith(".data.txt") and re.match(r"\s*\d+\s", head):
-        return "coarsewsd"
-    if typed.starts_with_instance_table(head, file):
-        return "table"
-    return "pku" if pku.READING.search(head) else None
-
-
-def _expected_format(file: File) -> str:
-    """The reader that can best say what is wrong with a file that was not recognized."""
-    if pku.READING.search(file.text()):
-        return "pku"
-    return {".jsonl": "json", ".sent": "cpp", ".xml": "xml"}.get(file.suffix, "table")
+    keys = KeyFinder()
+    return 2 * sum(reader_for(file, keys) is not None for file in files) >= max(len(files), 1)

@@ -12,12 +12,13 @@ from wsd_dask.errors import WsdError
 from wsd_dask.formats import streams
 from wsd_dask.formats.corpus.listing import is_stray, list_files
 from wsd_dask.formats.decoding import DecodingError, detect_encoding, narrowed, read_text
+from wsd_dask.formats.tables import is_workbook, table_text
 
 _WITHIN_CHARACTERS = bytes(range(0x30, 0x100))  # no encoding uses a lower byte inside a character
 
 
 @dataclass(frozen=True)
-class File:
+class LabelledFile:
     location: str
     encoding: str | None = None
     is_named: bool = field(default=True, compare=False)
@@ -36,8 +37,17 @@ class File:
     def suffix(self) -> str:
         return self.path.suffix.lower()
 
+    @property
+    def folder_name(self) -> str:
+        is_url = streams.is_url(self.location)
+        return (self.path if is_url else Path(self.location).absolute()).parent.name
+
     def text(self, language: str | None = None) -> str:
         return read_text(self.location, encoding=self.encoding, language=language)
+
+    @cached_property
+    def table_text(self) -> str:
+        return table_text(self.location, encoding=self.encoding)
 
     def lines(self, language: str | None = None) -> list[tuple[int, str]]:
         """The lines that are not blank, with their numbers."""
@@ -47,6 +57,9 @@ class File:
     @cached_property
     def head(self) -> str:
         """Enough of the text to tell its format. Any fault is left for its reader to report."""
+        if is_workbook(self.path):
+            with suppress(WsdError):
+                return self.table_text[: streams.HEAD_BYTES]
         try:
             with streams.open_bytes(self.location) as file:
                 stream, encoding = narrowed(streams.decompressed(file), self.encoding)
@@ -59,15 +72,15 @@ class File:
             encoding = encoding or detect_encoding(data)
         return re.sub("\r\n?", "\n", data.decode(encoding or "utf-8", "replace"))
 
-    def beside(self, name: str) -> "File | None":
+    def beside(self, name: str) -> "LabelledFile | None":
         """The file of this name in the same folder, compressed or not."""
         found = self.matching(f"{glob.escape(name)}*")
         return next((file for file in found if file.path.name == name), None)
 
-    def matching(self, pattern: str, *, up: int = 0) -> list["File"]:
+    def matching(self, pattern: str, *, up: int = 0) -> list["LabelledFile"]:
         """The files that fit a pattern, in the same folder or ``up`` folders above."""
         if not streams.is_url(self.location):
-            folder = Path(self.location).parents[: up + 1][-1]
+            folder = Path(self.location).absolute().parents[: up + 1][-1]
             locations = [str(path) for path in folder.glob(pattern) if path.is_file()]
         else:
             system, path = streams.filesystem_of(self.location)
@@ -76,7 +89,9 @@ class File:
         return [replace(self, location=location) for location in sorted(locations)]
 
 
-def find_files(sources: Sequence[str | Path], encoding: str | None = None) -> Iterator[File]:
+def find_files(
+    sources: Sequence[str | Path], encoding: str | None = None
+) -> Iterator[LabelledFile]:
     """The files that paths, folders, patterns and stems (``train`` for ``train.sent``) name."""
     for source in map(str, sources):
         try:
@@ -88,4 +103,4 @@ def find_files(sources: Sequence[str | Path], encoding: str | None = None) -> It
                 raise error from None
         for file in files:
             is_named = len(files) == 1 and file.name == PurePath(source).name
-            yield File(file.path, encoding, is_named and not is_stray(file.name))
+            yield LabelledFile(file.path, encoding, is_named and not is_stray(file.name))

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 
 from wsd_dask.errors import WsdError
-from wsd_dask.formats.labelled.files import File
+from wsd_dask.formats.labelled.files import LabelledFile
 from wsd_dask.formats.records import Instance
 
 
-def read_cpp(file: File) -> Iterator[Instance]:
+def read_cpp(file: LabelledFile) -> Iterator[Instance]:
     """``NAME.sent`` has a target between two ``▁`` on each line, and ``NAME.lb`` its reading."""
     for ordinal, place, line, label in _paired(file, file.beside(f"{file.path.stem}.lb"), "zh"):
         parts = line.strip().split("▁")
@@ -20,7 +20,7 @@ def read_cpp(file: File) -> Iterator[Instance]:
         yield Instance(f"{word}.{file.path.stem}.{ordinal}", word, "".join(parts), *span, label)
 
 
-def read_coarsewsd(file: File) -> Iterator[Instance]:
+def read_coarsewsd(file: LabelledFile) -> Iterator[Instance]:
     """``WORD/SPLIT.data.txt`` has a token's index and a sentence; ``SPLIT.gold.txt`` its class."""
     word, split = file.path.parent.name, file.path.name[: -len(".data.txt")]
     names = _class_names(file.beside("classes_map.txt"))
@@ -34,7 +34,7 @@ def read_coarsewsd(file: File) -> Iterator[Instance]:
         yield Instance(f"{word}.{split}.{ordinal}", word, " ".join(tokens), *span, sense)
 
 
-def _class_names(file: File | None) -> dict[str, str]:
+def _class_names(file: LabelledFile | None) -> dict[str, str]:
     try:
         return dict(json.loads(file.text())) if file else {}
     except (ValueError, TypeError):
@@ -42,7 +42,7 @@ def _class_names(file: File | None) -> dict[str, str]:
 
 
 def _paired(
-    file: File, label_file: File | None, language: str
+    file: LabelledFile, label_file: LabelledFile | None, language: str
 ) -> Iterator[tuple[int, str, str, str | None]]:
     """Each sentence's ordinal, place, text and label."""
     lines = file.lines(language)

@@ -1,0 +1,47 @@
+"""Records that are given in Python: frames, dicts and `Instance`s."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from wsd_dask.errors import WsdError
+from wsd_dask.formats.labelled.records import with_usual_names
+from wsd_dask.formats.labelled.writing import record_of
+from wsd_dask.formats.records import Instance
+
+
+def frame_records(frame: Any) -> Iterator[tuple[Any, dict[str, Any]]]:
+    """Each row's label and record. An index that is more than row numbers gives the ids."""
+    if hasattr(frame, "compute"):
+        frame = frame.compute()
+    elif hasattr(frame, "to_pandas"):
+        frame = frame.to_pandas()
+    if not hasattr(frame, "notna"):
+        raise WsdError(f"A {type(frame).__name__} cannot be read. Give a pandas DataFrame.")
+    if not frame.columns.is_unique:
+        name = frame.columns[frame.columns.duplicated()][0]
+        raise WsdError(f"The frame has two columns named '{name}'. Rename or drop one.")
+    index = frame.index
+    has_ids = index.nlevels == 1 and (index.name is not None or index.dtype.kind not in "iu")
+    rows = frame.astype(object).where(frame.notna(), None).to_dict("records")
+    for label, row in zip(index, rows, strict=True):
+        record = with_usual_names({name: _plain(value) for name, value in row.items()})
+        yield label, {"id": label} | record if has_ids else record
+
+
+def list_records(items: Sequence[Any]) -> Iterator[tuple[int, dict[str, Any]]]:
+    for number, item in enumerate(items):
+        if isinstance(item, Instance):
+            yield number, record_of(item)
+        elif isinstance(item, Mapping):
+            yield number, with_usual_names(item)
+        else:
+            raise WsdError(
+                f"Item {number} is of type {type(item).__name__}. Give paths, a DataFrame, or "
+                "dicts such as {'word': 'bank', 'text': 'The bank shut.', 'sense': 'firm'}."
+            )
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if isinstance(value, np.ndarray) else value
