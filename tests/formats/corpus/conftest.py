@@ -45,7 +45,7 @@ def read():
         for _, key, documents, left_out in sorted(blocks):
             result["keys"].append(key)
             result["left_out"] += left_out
-            for field in fields(documents):
+            for field in fields(documents)[:-1]:
                 column = getattr(documents, field.name)
                 values = [None] * len(documents) if column is None else column.to_pylist()
                 result.setdefault(field.name, []).extend(values)

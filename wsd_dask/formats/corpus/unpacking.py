@@ -16,6 +16,7 @@ from wsd_dask.formats.corpus.recognize import reader_for, with_line_feeds
 from wsd_dask.formats.decoding import (
     MAX_TEXT_BYTES,
     DecodingError,
+    after_narrowing,
     detect_encoding,
     is_utf8,
     narrowed,
@@ -139,6 +140,7 @@ def open_source(
     stream: io.BufferedReader, path: str, name: str, settings: Settings
 ) -> Source | None:
     stream, encoding = narrowed(stream, settings.encoding)
+    encoding = after_narrowing(encoding)
     if encoding != settings.encoding:
         settings = settings._replace(encoding=encoding)
     reader = reader_for(name, stream.peek(), settings)

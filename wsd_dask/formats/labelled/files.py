@@ -1,7 +1,6 @@
 """The files of a labelled set, local or remote, and their neighbours."""
 
 import glob
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -11,10 +10,8 @@ from pathlib import Path, PurePath
 from wsd_dask.errors import WsdError
 from wsd_dask.formats import streams
 from wsd_dask.formats.corpus.listing import is_stray, list_files
-from wsd_dask.formats.decoding import DecodingError, detect_encoding, narrowed, read_text
+from wsd_dask.formats.decoding import read_head, read_text
 from wsd_dask.formats.tables import is_workbook, table_text
-
-_WITHIN_CHARACTERS = bytes(range(0x30, 0x100))  # no encoding uses a lower byte inside a character
 
 
 @dataclass(frozen=True)
@@ -60,17 +57,7 @@ class LabelledFile:
         if is_workbook(self.path):
             with suppress(WsdError):
                 return self.table_text[: streams.HEAD_BYTES]
-        try:
-            with streams.open_bytes(self.location) as file:
-                stream, encoding = narrowed(streams.decompressed(file), self.encoding)
-                data = stream.read(streams.HEAD_BYTES)
-        except streams.READ_ERRORS:
-            return ""
-        if len(data) == streams.HEAD_BYTES:
-            data = data.rstrip(_WITHIN_CHARACTERS)
-        with suppress(DecodingError):
-            encoding = encoding or detect_encoding(data)
-        return re.sub("\r\n?", "\n", data.decode(encoding or "utf-8", "replace"))
+        return read_head(self.location, self.encoding)
 
     def beside(self, name: str) -> "LabelledFile | None":
         """The file of this name in the same folder, compressed or not."""
@@ -85,7 +72,7 @@ class LabelledFile:
         else:
             system, path = streams.filesystem_of(self.location)
             matches = system.glob(f"{path.rsplit('/', up + 1)[0]}/{pattern}")
-            locations = list(map(system.unstrip_protocol, matches))
+            locations = [streams.url_beside(self.location, match) for match in matches]
         return [replace(self, location=location) for location in sorted(locations)]
 
 

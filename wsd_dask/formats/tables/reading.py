@@ -64,7 +64,7 @@ def table_text(
 ) -> str:
     """A table as delimited text, with LF or CRLF. A workbook gives its first sheet."""
     if not is_workbook(location):
-        text = read_text(location, encoding=encoding, language=language)
+        text = read_text(location, encoding=encoding, language=language, keep_line_ends=True)
         return re.sub(r"\r(?!\n)", "\n", text)
     try:
         with open_bytes(location) as file:
