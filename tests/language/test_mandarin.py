@@ -1,16 +1,17 @@
+import numpy as np
 import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from wsd_dask import WsdError
-from wsd_dask.language import get_language
+from wsd_dask.language import get_language, mandarin, scripts
 from wsd_dask.language.scripts import simplified
 
 
 def cut(*texts, dictionary=(), pieces=None, tags=None):
     lists = (None if given is None else pa.array(given) for given in (pieces, tags))
-    return get_language("zh", dictionary).tokenize(pa.array(texts, pa.string()), *lists)
+    return get_language("zh", dictionary, 2).tokenize(pa.array(texts, pa.string()), *lists)
 
 
 def forms(tokens):
@@ -38,6 +39,43 @@ def test_traditional_text_is_cut_like_simplified():
 
 def test_simplified_text_is_left_alone():
     assert simplified("乾隆著有什么") == "乾隆著有什么"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("他背著書包", "他背着书包"),
+        ("他看著我", "他看着我"),
+        ("這位著名的土著作家著有三本書", "这位著名的土著作家著有三本书"),
+        ("隨著作品流傳", "随着作品流传"),
+        ("乾隆愛吃餅乾", "乾隆爱吃饼干"),
+        ("鲁迅著", "鲁迅著"),
+        ("⻄⽅⼈", "西方人"),
+    ],
+)
+def test_simplified(text, expected):
+    assert simplified(text) == expected
+
+
+@pytest.mark.parametrize("padding", ["", " ".join(map(str, range(200)))])
+def test_scripts_and_radicals_are_counted_as_one_word(padding):
+    tokens = cut("銀行，看著，⻄⽅，⼀", "银行，看着，西方，一", padding)
+    first, second, _ = np.split(tokens.stream.ids, tokens.stream.bounds[1:-1])
+    assert first.tolist() == second.tolist()
+    assert "".join(tokens.words.take(first).to_pylist()) == "银行看着西方一"
+
+
+def test_long_texts_are_cut_in_pieces_to_the_same_tokens(monkeypatch):
+    texts = ["我們長大了， 看著銀行發展。\r\n3.5%的人，都來了。" * 9, "", "他睡觉了，好。" * 9]
+    whole = cut(*texts)
+    monkeypatch.setattr(scripts, "PASSAGE_LENGTH", 5)
+    monkeypatch.setattr(mandarin, "_BATCH_CHARACTERS", 40)
+    assert len(list(scripts.passages_of(texts[0]))) > 20
+    pieces = cut(*texts)
+    assert forms(pieces) == forms(whole)
+    assert pieces.spaced.tolist() == whole.spaced.tolist()
+    assert pieces.bounds.tolist() == whole.bounds.tolist()
+    assert pieces.tags.take(pieces.tag_ids) == whole.tags.take(whole.tag_ids)
 
 
 def test_a_sources_own_segmentation_is_kept():

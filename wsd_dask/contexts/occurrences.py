@@ -6,15 +6,14 @@ from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from wsd_dask.arrays import Bools, Columns, Ints, bounds_of, kernel, positions_in, ranges
+from wsd_dask.arrays import Columns, Ints, bounds_of
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.records import Instance
-from wsd_dask.language import Language, get_language
-from wsd_dask.language.scripts import code_points
-from wsd_dask.language.spelling import normalize
-from wsd_dask.language.tokens import NOT_A_WORD, Tokens
+from wsd_dask.language import TOKENIZER_VERSION, Language, get_language
+from wsd_dask.language.names import are_names
+from wsd_dask.language.search import CharacterSearch, WordSearch
+from wsd_dask.language.tokens import Tokens
 
 
 @dataclass(frozen=True)
@@ -35,49 +34,75 @@ class Occurrences(Columns):
 class Targets:
     """For each target, the forms that count as uses of it. A form may be several words.
 
-    In a language without spaces a form is a string of characters, found inside longer words and
-    across the tokenizer's cuts, unless ``whole_words`` is set.
+    In Mandarin a form is a string of characters in either script, which lies inside one word or is
+    made of whole words; with ``whole_words`` it must be one word. Without ``names``, uses with a
+    capital in mid-sentence are left out. Keep the object: it prepares its search only once.
     """
 
     forms: Sequence[Sequence[str]]
     language: str
     whole_words: bool = False
+    names: bool = True
+    version: int = TOKENIZER_VERSION
 
-    @cached_property
+    @property
+    def tools(self) -> Language:
+        return get_language(self.language, (), self.version)
+
+    @property
     def by_character(self) -> bool:
         return self.language == "zh" and not self.whole_words
 
     @cached_property
-    def patterns(self) -> list[list[str]]:
-        """Each form, in order, as the symbols to look for: words or characters."""
-        spellings = [form for forms in self.forms for form in forms]
-        if self.language == "zh":
-            folded = [normalize("".join(spelling.split())) for spelling in spellings]
-            return [list(word) if self.by_character else [word] for word in folded]
-        tokens = get_language(self.language).tokenize(pa.array(spellings, pa.large_string()))
-        words = tokens.words.take(tokens.stream.ids)
-        return list(pa.LargeListArray.from_arrays(tokens.stream.bounds, words).to_pylist())
+    def spellings(self) -> list[str]:
+        """The forms of all the targets, end to end."""
+        return [form for forms in self.forms for form in forms]
+
+    @cached_property
+    def first_forms(self) -> Ints:
+        """Where each target's forms start among the `spellings`."""
+        return bounds_of([len(forms) for forms in self.forms])
+
+    @cached_property
+    def has_several_forms(self) -> bool:
+        return any(len(forms) > 1 for forms in self.forms)
+
+    @cached_property
+    def search(self) -> CharacterSearch | WordSearch:
+        kind = CharacterSearch if self.by_character else WordSearch
+        return kind.of(self.spellings, self.tools)
 
     def uncounted(self) -> list[str]:
         """The forms that a vocabulary does not count, since they are not one of its words."""
-        spellings = [form for forms in self.forms for form in forms]
-        pairs = zip(spellings, self.patterns, strict=True)
-        return [form for form, pattern in pairs if pattern != [form]]
+        pairs = zip(self.spellings, self.search.patterns.sequences, strict=True)
+        return [form for form, symbols in pairs if symbols != [form]]
 
 
 def find(tokens: Tokens, targets: Targets) -> Occurrences:
     """Every use of the targets, in text order. Of one target's forms, the longest wins."""
-    search = _find_characters if targets.by_character else _find_words
-    pattern, first, stop, inset, outset = search(tokens, targets.patterns)
-    first_forms = bounds_of([len(forms) for forms in targets.forms])
-    target = np.searchsorted(first_forms, pattern, side="right") - 1
-    start = tokens.offsets(first) + inset
-    end = tokens.offsets(stop - 1) + tokens.form_lengths[tokens.ids[stop - 1]] - outset
-    form = pattern - first_forms[target]
-    found = Occurrences(target, form, first, stop, inset, tokens.document_of(first), start, end)
-    if all(len(forms) <= 1 for forms in targets.forms):
-        return found
-    ordered = found[np.lexsort((-end, start, found.document, target))]
+    tokens = targets.tools.respell(tokens)
+    matches = targets.search.matches(tokens)
+    if not targets.names:
+        matches = matches[~are_names(tokens, matches.first)]
+    first, stop, count = matches.first, matches.stop, len(matches)
+    target = targets.first_forms.searchsorted(matches.pattern, side="right") - 1
+    offsets = tokens.offsets(np.concatenate([first, stop - 1]))
+    found = Occurrences(
+        target=target,
+        form=matches.pattern - targets.first_forms[target],
+        first=first,
+        stop=stop,
+        inset=matches.inset,
+        document=tokens.document_of(first),
+        start=offsets[:count] + matches.inset,
+        end=offsets[count:] + tokens.form_lengths[tokens.ids[stop - 1]] - matches.outset,
+    )
+    return _longest(found) if targets.has_several_forms and count > 1 else found
+
+
+def _longest(found: Occurrences) -> Occurrences:
+    """Without the uses that lie within another use of the same target."""
+    ordered = found[np.lexsort((-found.end, found.start, found.document, found.target))]
     covered = np.zeros(len(ordered), bool)
     same = (np.diff(ordered.target) == 0) & (np.diff(ordered.document) == 0)
     covered[1:] = same & (ordered.end[1:] <= ordered.end[:-1])
@@ -110,83 +135,3 @@ def locate(
     inset = origin + start - token_starts[first]
     document = np.arange(len(instances))
     return tokens, Occurrences(target, 0 * target, first, stop, inset, document, start, end)
-
-
-def _find_words(tokens: Tokens, patterns: list[list[str]]) -> tuple[Ints, ...]:
-    wanted = pa.array(sorted({word for pattern in patterns for word in pattern}), pa.large_string())
-    stream = tokens.stream
-    symbols = positions_in(tokens.words, wanted)
-    pattern, at, after = _search(stream.ids, symbols, stream.bounds, patterns, wanted)
-    first, stop = stream.tokens[at].astype(np.int64), stream.tokens[after - 1] + np.int64(1)
-    keep = ~_crosses_clause(tokens, first, stop, stop - first > after - at)
-    nothing = np.zeros(np.count_nonzero(keep), np.int64)
-    return pattern[keep], first[keep], stop[keep], nothing, nothing
-
-
-def _crosses_clause(tokens: Tokens, first: Ints, stop: Ints, interrupted: Bools) -> Bools:
-    """``e-mail`` and ``New\\nYork`` are phrases; ``new. York`` is not."""
-    crosses = np.zeros(len(first), bool)
-    if interrupted.any():
-        inner, bounds = ranges(first[interrupted], stop[interrupted] - 1)
-        is_blank = pc.utf8_is_space(tokens.forms).to_numpy(zero_copy_only=False)
-        is_mark = (tokens.form_words == NOT_A_WORD) & ~is_blank
-        ends = is_mark[tokens.ids[inner]] & (tokens.spaced[inner] | is_blank[tokens.ids[inner + 1]])
-        crosses[interrupted] = np.logical_or.reduceat(ends, bounds[:-1])
-    return crosses
-
-
-def _find_characters(tokens: Tokens, patterns: list[list[str]]) -> tuple[Ints, ...]:
-    points = code_points("".join(tokens.forms.to_pylist()))
-    distinct, form_characters = np.unique(points, return_inverse=True)
-    folded = pa.array([normalize(chr(point)) for point in distinct.tolist()], pa.large_string())
-    wanted = pa.array(sorted({char for pattern in patterns for char in pattern}), pa.large_string())
-    form_starts = bounds_of(tokens.form_lengths)
-    inside, starts = ranges(form_starts[tokens.ids], form_starts[tokens.ids + 1])
-    characters = form_characters.astype(np.int32)[inside]
-    symbols = positions_in(folded, wanted)
-    pattern, at, after = _search(characters, symbols, starts[tokens.bounds], patterns, wanted)
-    first, stop = np.searchsorted(starts, at, side="right") - 1, np.searchsorted(starts, after)
-    inset, outset = at - starts[first], starts[stop] - after
-    # A target in Latin letters is a whole word even here.
-    is_latin = np.array(["".join(characters).isascii() for characters in patterns], bool)
-    keep = ~is_latin[pattern] | (inset + outset == 0)
-    return pattern[keep], first[keep], stop[keep], inset[keep], outset[keep]
-
-
-def _search(
-    ids: Ints, symbols: Ints, bounds: Ints, patterns: list[list[str]], wanted: pa.Array
-) -> tuple[Ints, Ints, Ints]:
-    """Each match in ``symbols[ids]``: which pattern, where it starts and where it stops."""
-    lengths = np.array([len(pattern) for pattern in patterns], np.int64)
-    edges = bounds_of(lengths)
-    spelled = pa.array([symbol for pattern in patterns for symbol in pattern], pa.large_string())
-    flat = positions_in(spelled, wanted)
-    usable = np.flatnonzero(lengths)
-    by_head = usable[np.argsort(flat[edges[usable]], kind="stable")]
-    heads = np.searchsorted(flat[edges[by_head]], np.arange(len(wanted) + 1))
-    pattern, at = _match(ids, symbols, bounds, flat, edges, by_head, heads)
-    return pattern, at, at + lengths[pattern]
-
-
-@kernel
-def _match(
-    ids: Ints, symbols: Ints, bounds: Ints, flat: Ints, edges: Ints, by_head: Ints, heads: Ints
-) -> tuple[Ints, Ints]:
-    found, places = [], []
-    for document in range(len(bounds) - 1):
-        stop = bounds[document + 1]
-        for at in range(bounds[document], stop):
-            head = symbols[ids[at]]
-            if head < 0:
-                continue
-            for candidate in range(heads[head], heads[head + 1]):
-                pattern = by_head[candidate]
-                expected, here = edges[pattern] + 1, at + 1
-                while expected < edges[pattern + 1] and here < stop:
-                    if symbols[ids[here]] != flat[expected]:
-                        break
-                    expected, here = expected + 1, here + 1
-                if expected == edges[pattern + 1]:
-                    found.append(pattern)
-                    places.append(at)
-    return np.array(found, np.int64), np.array(places, np.int64)

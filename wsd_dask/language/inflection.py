@@ -52,7 +52,7 @@ _OTHER_ENDINGS = {
 
 def lemma_of(word: str) -> str:
     """``access`` for ``access.n``: a word without the part of speech that data sets append."""
-    return re.sub(r"(?<=\w\w)[.-][nvarj]$", "", word)
+    return re.sub(r"(?<=\w\w)(?:[.-][nvarj]|_nn|_vb|_jj|_rb)$", "", word)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -63,7 +63,7 @@ def inflections(word: str) -> frozenset[str]:
     """
     lemma = lemma_of(word).lower()
     rules = list(_PLURALS.items())
-    if not word.endswith((".n", "-n")):
+    if not word.endswith((".n", "-n", "_nn")):
         rules += [(old, new) for old, endings in _OTHER_ENDINGS.items() for new in endings]
     regular = [re.sub(old, new, lemma, count=1) for old, new in rules]
     irregular = [

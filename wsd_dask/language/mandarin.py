@@ -1,9 +1,10 @@
 """Mandarin: words and parts of speech from jieba, or from a source that is already segmented."""
 
+import re
 import unicodedata
-from collections.abc import Sequence
-from functools import cache, cached_property
-from itertools import chain, pairwise
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property, lru_cache
+from itertools import accumulate, pairwise
 from operator import itemgetter
 
 import numpy as np
@@ -11,10 +12,22 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import rjieba
 
-from wsd_dask.arrays import Ints, bounds_of, strings_from_bytes, strings_to_bytes
+from wsd_dask.arrays import Bools, Ints, bounds_of, strings_from_bytes, strings_to_bytes
 from wsd_dask.errors import WsdError
-from wsd_dask.language.scripts import code_points, simplified_texts, traditional
-from wsd_dask.language.tokens import Tokens
+from wsd_dask.language import Language
+from wsd_dask.language.scripts import (
+    code_points,
+    converted,
+    passages_of,
+    simplified,
+    simplified_word,
+    simplified_words,
+    traditional,
+    with_particles,
+    without_radicals,
+)
+from wsd_dask.language.spelling import normalize, normalize_all
+from wsd_dask.language.tokens import Tokens, has_letter_or_digit
 
 # Particles, pronouns, prepositions, conjunctions and the commonest adverbs.
 _STOP_WORDS = """
@@ -27,19 +40,31 @@ _STOP_WORDS = """
 """
 _UNTAGGED = "x"
 _SEPARATOR = "\0"
+# Alphabets, kana, Hangul, and full-width letters and digits.
+_NEEDS_STAND_IN = re.compile("[\0\x80-\u1fff\u3040-\u30ff\uac00-\ud7a3％．０-９Ａ-Ｚａ-ｚ]+")
+_BATCH_CHARACTERS = 500_000
 
 
-class Mandarin:
-    """The segmenter reads a simplified, half-width copy of the text; tokens keep the original."""
+class Mandarin(Language):
+    """The segmenter reads a simplified, half-width copy of the text; tokens keep the original.
+
+    Words are spelled in simplified characters, so that 銀行 is counted as 银行.
+    """
 
     code = "zh"
     has_spaces = False
 
-    def __init__(self, user_dictionary: Sequence[str] = ()) -> None:
+    def __init__(self, user_dictionary: Sequence[str], version: int) -> None:
+        self.version = version
+        self._simplify = simplified if version > 1 else converted
         segmenter = rjieba.Jieba() if user_dictionary else rjieba
-        for entry in user_dictionary:
-            segmenter.add_word(*_parse_entry(entry))
-        self._tag = segmenter.tag
+        for word, frequency, tag in map(_parse_entry, user_dictionary):
+            segmenter.add_word(self.plain([word])[0], frequency, tag)
+        self.tag = segmenter.tag
+
+    def plain(self, texts: Sequence[str]) -> list[str]:
+        """What the segmenter, `tag`, is given to read: one character for each of the original."""
+        return [self._simplify(_NEEDS_STAND_IN.sub(_stand_ins, text)) for text in texts]
 
     @cached_property
     def stop_words(self) -> frozenset[str]:
@@ -51,21 +76,61 @@ class Mandarin:
         self, texts: pa.Array, pieces: pa.Array | None = None, tags: pa.Array | None = None
     ) -> Tokens:
         if pieces is None:
-            return _cut(texts, *self._segment(texts.to_pylist()))
+            return self._tokenize_raw(texts.to_pylist())
         if pieces.null_count or (tags is not None and tags.null_count):
             pieces, tags = self._fill_in(texts, pieces, tags)
         lengths = pc.utf8_length(pieces.flatten()).to_numpy()
-        return _cut(texts, bounds_of(lengths), None if tags is None else tags.flatten())
+        flat_tags = None if tags is None else tags.flatten()
+        return Tokens.of(self, *_cut(texts, bounds_of(lengths), flat_tags))
+
+    def is_word(self, form: str) -> bool:
+        return has_letter_or_digit(without_radicals(form) if self.version > 1 else form)
+
+    def spell(self, word: str) -> str:
+        return _simplified_spelling(word) if self.version > 1 else normalize(word)
+
+    def spell_all(self, words: pa.Array) -> pa.Array:
+        if self.version == 1:
+            return normalize_all(words)
+        spelled = simplified_words(normalize_all(words))
+        has_zhu = pc.match_substring(spelled, "著")
+        exact = pa.array(map(self.spell, words.filter(has_zhu).to_pylist()), words.type)
+        return pc.replace_with_mask(spelled, has_zhu, exact)
 
     def stem(self, words: pa.Array) -> pa.Array:
         return words
 
-    def _segment(self, texts: Sequence[str]) -> tuple[Ints, pa.Array]:
+    def _tokenize_raw(self, texts: list[str]) -> Tokens:
+        """A batch of passages at a time, so that memory does not depend on a document's length."""
+        written, plain, counts = [], [], []
+        for text, copy in zip(texts, self.plain(texts), strict=True):
+            passages = list(passages_of(copy))
+            edges = accumulate(map(len, passages), initial=0)
+            written += [text[start:stop] for start, stop in pairwise(edges)]
+            plain += passages
+            counts.append(len(passages))
+        batches = [
+            _cut(pa.array(written[batch], pa.large_string()), *self._segment(plain[batch]))
+            for batch in _batches(plain)
+        ]
+        if len(batches) == 1 and len(plain) == len(texts):
+            return Tokens.of(self, *batches[0])
+        pieces, spaced, bounds, tags = zip(*batches, strict=True)
+        passage_bounds = bounds_of(np.concatenate([*map(np.diff, bounds)]))
+        return Tokens.of(
+            self,
+            pa.concat_arrays(pieces),
+            np.concatenate(spaced),
+            passage_bounds[bounds_of(counts)],
+            pa.concat_arrays(tags),
+        )
+
+    def _segment(self, plain: Sequence[str]) -> tuple[Ints, pa.Array]:
         """The characters at which the texts, end to end, are cut, and the tag of each piece."""
         # Two strings for each text are the cheapest way out of the segmenter's tuples.
         words, tags = [""], []
-        for text in filter(None, simplified_texts(texts, _stand_ins())):
-            pairs = self._tag(text)
+        for text in filter(None, plain):
+            pairs = self.tag(text)
             words.append(_SEPARATOR.join(map(itemgetter(0), pairs)))
             tags.append(_SEPARATOR.join(map(itemgetter(1), pairs)))
         separators = np.flatnonzero(code_points(_SEPARATOR.join([*words, ""])) == ord(_SEPARATOR))
@@ -79,11 +144,28 @@ class Mandarin:
         cut, tagged = pieces.to_pylist(), [None] * len(texts) if tags is None else tags.to_pylist()
         for i, text in enumerate(texts.to_pylist()):
             if cut[i] is None:
-                cuts, own = self._segment([text])
+                cuts, own = self._segment([*passages_of(self.plain([text])[0])])
                 cut[i], tagged[i] = [text[a:b] for a, b in pairwise(cuts)], own.to_pylist()
             tagged[i] = tagged[i] or [_UNTAGGED] * len(cut[i])
         strings = pa.list_(pa.string())
         return pa.array(cut, strings), pa.array(tagged, strings)
+
+
+@lru_cache(maxsize=1 << 16)
+def _simplified_spelling(word: str) -> str:
+    spelled = simplified_word(normalize(word))
+    # By itself, 著 does not show whether it is the particle.
+    return with_particles(spelled) if len(spelled) > 1 else spelled
+
+
+def _batches(passages: list[str]) -> Iterator[slice]:
+    start = size = 0
+    for at, passage in enumerate(passages):
+        if size >= _BATCH_CHARACTERS:
+            yield slice(start, at)
+            start, size = at, 0
+        size += len(passage)
+    yield slice(start, None)
 
 
 def _parse_entry(entry: str) -> tuple[str, int | None, str]:
@@ -94,26 +176,27 @@ def _parse_entry(entry: str) -> tuple[str, int | None, str]:
             f"Cannot read '{entry}' in the user dictionary. Write one word a line, then its "
             "frequency and its part of speech if you wish, such as: 云计算 5 n"
         )
-    return simplified_texts([word], _stand_ins())[0], frequency, rest[0] if rest else "n"
+    return word, frequency, rest[0] if rest else "n"
+
+
+def _stand_ins(match: re.Match[str]) -> str:
+    return "".join(map(_stand_in, match[0]))
 
 
 @cache
-def _stand_ins() -> Ints:
-    """For each code point. The segmenter keeps only ASCII letters and digits together."""
-    table = np.arange(0x110000, dtype=np.uint32)
-    for point in chain(range(0x80, 0x2000), range(0x3040, 0x3100)):
-        if unicodedata.category(chr(point))[0] in "LM":
-            table[point] = ord("a")
-    table[0xAC00:0xD7A4] = ord("a")  # Hangul
-    for point in range(0xFF01, 0xFF5F):
-        if (narrow := unicodedata.normalize("NFKC", chr(point))).isalnum() or narrow in "%.":
-            table[point] = ord(narrow)
-    table[ord(_SEPARATOR)] = ord("\n")
-    return table
+def _stand_in(character: str) -> str:
+    """The segmenter keeps only ASCII letters and digits together."""
+    if character == _SEPARATOR:
+        return "\n"
+    if character >= "！":
+        return unicodedata.normalize("NFKC", character)
+    return "a" if unicodedata.category(character)[0] in "LM" else character
 
 
-def _cut(texts: pa.Array, places: Ints, tags: pa.Array | None) -> Tokens:
-    """Cut the texts, end to end, at these characters."""
+def _cut(
+    texts: pa.Array, places: Ints, tags: pa.Array | None
+) -> tuple[pa.Array, Bools, Ints, pa.Array | None]:
+    """Cut the texts, end to end, at these characters: the arguments of `Tokens.of`."""
     data, edges = strings_to_bytes(texts)
     characters = np.flatnonzero(np.append(data & 0xC0 != 0x80, True))
     cuts = characters[places]
@@ -127,7 +210,7 @@ def _cut(texts: pa.Array, places: Ints, tags: pa.Array | None) -> Tokens:
     is_blank[bounds] = False
     is_blank[1:] &= ~is_blank[:-1]
     kept = np.flatnonzero(~is_blank[:-1])
-    return Tokens.of(
+    return (
         strings.take(real[kept]),
         is_blank[kept + 1],
         np.searchsorted(kept, bounds),

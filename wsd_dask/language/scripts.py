@@ -1,16 +1,35 @@
 """Traditional and simplified characters, and text as an array of code points."""
 
-from collections.abc import Sequence
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import pairwise
-from operator import ne
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wsd_dask.arrays import Bools, Ints, bounds_of
+from wsd_dask.arrays import Ints, bounds_of
+
+PASSAGE_LENGTH = 50_000  # the segmenter and OpenCC take some 100 bytes a character
+_TELLING_LENGTH = 2_000  # enough characters to tell a text's script
+_CLAUSE_END = re.compile("[\n。！？，；、,;!?] *(?=[^ ])")
+
+_RADICAL = re.compile("[\u2e80-\u2fd5]")
+# NFKC covers the Kangxi radicals. These are the other forms that are also characters.
+_RADICAL_FORMS = dict(
+    zip(
+        "⺁⺇⺊⺎⺐⺒⺓⺛⺜⺝⺞⺠⺧⺩⺮⺯⺶⺼⺽⻁⻃⻄⻅⻆⻇⻉⻊⻋⻑⻓⻔⻗⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻪⻫⻬⻭⻮⻯⻰⻲",
+        "厂几卜兀尢巳幺旡日月歺民牛王竹糸羊肉臼虎覀西见角角贝足车長长门雨青韦页风飞食马骨鬼鱼鸟卤麦黄黾斉齐歯齿竜龙亀",
+        strict=True,
+    )
+)
+# A verb before 著 decides first (随著作品), and then the words in which it is zhu4.
+_ZHU = re.compile(
+    "(?P<zhu>(?<![随有带看拿写接跟朝沿顺靠凭借对向含藏味])著(?:[作称述录者]|有|书立说)"
+    "|(?<![随写叫喊念])著名|[名巨原专论显昭卓土编译撰遗拙]著|见微知著)|著"
+)
 
 
 def code_points(text: str) -> Ints:
@@ -21,44 +40,69 @@ def text_of(points: Ints) -> str:
     return str(points.astype(np.uint32, copy=False).data, "utf-32-le")
 
 
+def without_radicals(text: str) -> str:
+    """With each radical replaced by the character that it looks like. PDF files mix them up."""
+    return _RADICAL.sub(lambda match: _character_of(match[0]), text)
+
+
+def _character_of(radical: str) -> str:
+    return _RADICAL_FORMS.get(radical) or unicodedata.normalize("NFKC", radical)
+
+
 def simplified(text: str) -> str:
     """The text in simplified characters, one for each of the original."""
+    text = without_radicals(text)
+    plain = converted(text)
+    if "著" not in text or _is_simplified(text):
+        return plain
+    return with_particles(plain if "着" in text else plain.replace("着", "著"))
+
+
+def simplified_texts(texts: Sequence[str]) -> list[str]:
+    return [*map(simplified, texts)]
+
+
+def with_particles(text: str) -> str:
+    """Taiwan writes 著 both for zhu4, as the mainland does, and for the mainland's 着."""
+    return _ZHU.sub(lambda match: match["zhu"] or "着", text)
+
+
+def converted(text: str) -> str:
+    """What OpenCC alone makes of a text."""
+    if not _traditional_character().search(text):
+        return text
     plain = _convert("t2s", text)
     if plain == text or _changes(text, plain) <= _changes(text, traditional(text)):
         return plain
-    # Taiwan's table also knows that 看著 is 看着, but it would damage simplified text.
+    # Taiwan's table knows more variants, but it would damage simplified text.
     return _convert("tw2s", text)
 
 
-def simplified_texts(texts: Sequence[str], table: Ints | None = None) -> list[str]:
-    """`simplified` for each, after replacing every code point by its entry in a table, if given."""
-    points = code_points("".join(texts))
-    bounds = bounds_of([len(text) for text in texts]).astype(np.int64)
-    joined = text_of(points if table is None else table.take(points))
-    plain = [joined[start:stop] for start, stop in pairwise(bounds.tolist())]
-    before = np.searchsorted(np.flatnonzero(_is_traditional().take(points)), bounds)
-    for i in np.flatnonzero(np.diff(before)):
-        plain[i] = simplified(plain[i])
-    return plain
+def _is_simplified(text: str) -> bool:
+    start = text[:_TELLING_LENGTH]
+    return _changes(start, traditional(start)) > _changes(start, _convert("t2s", start))
 
 
 @cache
-def _is_traditional() -> Bools:
-    """For each code point. Those beyond the common blocks are rare enough to be assumed so."""
+def _traditional_character() -> re.Pattern[str]:
+    """Characters beyond the common blocks are rare enough to be assumed traditional."""
     common = np.arange(0x3400, 0xA000)
-    table = np.arange(0x110000) >= 0x20000
-    table[common] = code_points(_convert("t2s", " ".join(text_of(common)))[::2]) != common
-    return table
+    changed = common[code_points(_convert("t2s", " ".join(text_of(common)))[::2]) != common]
+    return re.compile(f"[{text_of(changed)}\U00020000-\U0010ffff]")
+
+
+def simplified_word(word: str) -> str:
+    return _convert("t2s", without_radicals(word))
 
 
 def simplified_words(words: pa.Array) -> pa.Array:
     """Each word by itself, so that its spelling does not depend on the others."""
     text = "\n".join(words.to_pylist())
-    converted = _convert("t2s", text)
+    plain = simplified_word(text)
     starts = bounds_of(pc.utf8_length(words).to_numpy() + 1)
-    changes = np.flatnonzero(code_points(text) != code_points(converted))
+    changes = np.flatnonzero(code_points(text) != code_points(plain))
     is_changed = np.diff(np.searchsorted(changes, starts)) > 0
-    changed = [converted[starts[i] : starts[i + 1] - 1] for i in np.flatnonzero(is_changed)]
+    changed = [plain[starts[i] : starts[i + 1] - 1] for i in np.flatnonzero(is_changed)]
     return pc.replace_with_mask(words, is_changed, pa.array(changed, words.type))
 
 
@@ -66,13 +110,26 @@ def traditional(text: str) -> str:
     return _convert("s2t", text)
 
 
+def passages_of(text: str) -> Iterator[str]:
+    """A long text in pieces that end where a clause does, which no word or phrase runs across."""
+    start = 0
+    while len(text) - start > PASSAGE_LENGTH:
+        limit = start + 4 * PASSAGE_LENGTH
+        end = _CLAUSE_END.search(text, start + PASSAGE_LENGTH, limit)
+        stop = end.end() if end else limit
+        yield text[start:stop]
+        start = stop
+    yield text[start:]
+
+
 def _changes(before: str, after: str) -> int:
-    return sum(map(ne, before, after))
+    return int(np.count_nonzero(code_points(before) != code_points(after)))
 
 
 def _convert(table: str, text: str) -> str:
-    converted = "\0".join(map(_converter(table).convert, text.split("\0")))
-    return converted if len(converted) == len(text) else text
+    convert = _converter(table).convert
+    result = "".join("\0".join(map(convert, each.split("\0"))) for each in passages_of(text))
+    return result if len(result) == len(text) else text
 
 
 @cache

@@ -9,9 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wsd_dask.arrays import Bools, Ints, kernel, ranges
-from wsd_dask.language.spelling import normalize_all
+from wsd_dask.language import TOKENIZER_VERSION, Language
 
 NOT_A_WORD = -1
+FEW = 100  # for so few strings, Python is done before Arrow has set up its calls
 WORD_CATEGORIES = frozenset(["Lu", "Ll", "Lt", "Lm", "Lo", "Nd", "Nl"])  # letters and digits
 
 
@@ -44,18 +45,21 @@ class Tokens:
     words: pa.Array  # distinct normalized words
     tag_ids: Ints | None = None  # (tokens,) indices into `tags`
     tags: pa.Array | None = None  # distinct parts of speech
+    version: int = TOKENIZER_VERSION
 
     @classmethod
     def of(
-        cls, pieces: pa.Array, spaced: Bools, bounds: Ints, tags: pa.Array | None = None
+        cls,
+        language: Language,
+        pieces: pa.Array,
+        spaced: Bools,
+        bounds: Ints,
+        tags: pa.Array | None = None,
     ) -> "Tokens":
-        """From one string for each token. A piece with a letter or digit in it is a word."""
+        """From one string for each token."""
         encoded = pc.dictionary_encode(pieces)
         forms = encoded.dictionary.cast(pa.large_string())
-        is_word = _are_words(forms)
-        words = pc.dictionary_encode(normalize_all(forms.filter(is_word)))
-        form_words = np.full(len(forms), NOT_A_WORD, np.int32)
-        form_words[is_word] = words.indices.to_numpy()
+        form_words, words = _words_of(forms, language)
         tagged = None if tags is None else pc.dictionary_encode(tags)
         return cls(
             ids=encoded.indices.to_numpy(),
@@ -63,10 +67,15 @@ class Tokens:
             bounds=np.asarray(bounds, np.int64),
             forms=forms,
             form_words=form_words,
-            words=words.dictionary,
+            words=words,
             tag_ids=None if tagged is None else tagged.indices.to_numpy().astype(np.uint16),
             tags=None if tagged is None else tagged.dictionary.cast(pa.large_string()),
+            version=language.version,
         )
+
+    def spelled_by(self, language: Language) -> "Tokens":
+        form_words, words = _words_of(self.forms, language)
+        return replace(self, form_words=form_words, words=words, version=language.version)
 
     @property
     def documents(self) -> int:
@@ -111,15 +120,28 @@ class Tokens:
         return pc.binary_join(pa.LargeListArray.from_arrays(bounds, pieces), nothing)
 
 
-def _are_words(forms: pa.Array) -> Bools:
-    """Arrow settles nearly all. Compiling a regular expression would outlast the rest."""
+def has_letter_or_digit(form: str) -> bool:
+    return form.isalpha() or not WORD_CATEGORIES.isdisjoint(map(unicodedata.category, form))
+
+
+def _words_of(forms: pa.Array, language: Language) -> tuple[Ints, pa.Array]:
+    """Each form's index among the distinct words, and those words."""
+    if len(forms) <= FEW:
+        numbers: dict[str, int] = {}
+        indices = [
+            numbers.setdefault(language.spell(form), len(numbers))
+            if language.is_word(form)
+            else NOT_A_WORD
+            for form in forms.to_pylist()
+        ]
+        return np.array(indices, np.int32), pa.array(list(numbers), pa.large_string())
     is_plain = pc.or_(pc.utf8_is_alpha(forms), pc.ascii_is_alnum(forms))
     is_word = is_plain.to_numpy(zero_copy_only=False, writable=True)
-    is_word[~is_word] = [
-        not WORD_CATEGORIES.isdisjoint(map(unicodedata.category, form))
-        for form in forms.filter(~is_word).to_pylist()
-    ]
-    return is_word
+    is_word[~is_word] = [*map(language.is_word, forms.filter(~is_word).to_pylist())]
+    words = pc.dictionary_encode(language.spell_all(forms.filter(is_word)))
+    form_words = np.full(len(forms), NOT_A_WORD, np.int32)
+    form_words[is_word] = words.indices.to_numpy()
+    return form_words, words.dictionary
 
 
 @kernel
