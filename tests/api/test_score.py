@@ -1,8 +1,13 @@
+import pandas as pd
+import pyarrow as pa
 import pytest
 from rich.console import Console
 
 from wsd_dask.api.score import score
 from wsd_dask.errors import WsdError
+from wsd_dask.evaluation.scoring import score_answers
+from wsd_dask.formats.labelled import read_instances
+from wsd_dask.formats.tags import write_tags
 
 GOLD = "w w.1 a\nw w.2 a\nw w.3 b\nw w.4 b\n"
 
@@ -41,6 +46,90 @@ def test_names_of_their_own_make_predictions_clusters(scored):
     assert (scored(GOLD, own).kind, scored(GOLD, own).accuracy) == ("clusters", 1)
     assert (scored(GOLD, swapped).accuracy, scored(GOLD, swapped).one_to_one_accuracy) == (0, 1)
     assert scored(GOLD, swapped, kind="clusters").accuracy == 1
+
+
+def write_answers(path, answers, origin, **more):
+    ids = [f"w.{number}" for number in range(1, len(answers) + 1)]
+    columns = {"id": ids, "word": ["w"] * len(ids), "sense": answers}
+    columns |= {name: [value] * len(ids) for name, value in more.items()}
+    write_tags(path, [pa.table({**columns, "sense_origin": [origin] * len(ids)})])
+    return path
+
+
+@pytest.mark.parametrize("suffix", [".key", ".jsonl", ".csv", ".parquet"])
+@pytest.mark.parametrize("names", [("w.1", "w.2"), ("river", "firm")])
+@pytest.mark.parametrize(
+    ("origin", "kind", "accuracy"), [("discovered", "clusters", 1), ("trained", "senses", 0)]
+)
+def test_tags_are_scored_by_their_origin_whatever_their_names(
+    tmp_path, suffix, names, origin, kind, accuracy
+):
+    first, second = names
+    (tmp_path / "gold.key").write_text(GOLD.replace("a", first).replace("b", second))
+    line = {"left": "a ", "keyword": "w", "right": " b"}
+    tags = write_answers(tmp_path / f"t{suffix}", [second, second, first, first], origin, **line)
+    result = score(tmp_path / "gold.key", tags, resamples=0)
+    assert (result.kind, result.accuracy) == (kind, accuracy)
+
+
+@pytest.mark.parametrize(
+    ("gold", "predicted", "kind"),
+    [
+        ("w.1 w.1 w.2 w.2", "w.2 w.2 w.1 w.1", "clusters"),
+        ("1 1 2 2", "0 0 1 7", "clusters"),
+        ("river river firm firm", "left left right right", "clusters"),
+        ("river river river river", "firm firm tilt firm", "senses"),
+        ("river river firm firm", "tilt tilt tilt tilt", "senses"),
+        ("river river firm firm", "tilt tilt tilt firm", "senses"),
+    ],
+)
+def test_a_key_without_an_origin_goes_by_its_names(scored, gold, predicted, kind):
+    keys = ("".join(f"w {n} {s}\n" for n, s in enumerate(x.split())) for x in (gold, predicted))
+    assert scored(*keys, resamples=0).kind == kind
+
+
+def test_any_of_several_answers_is_right_but_a_flag_is_none(scored, tmp_path):
+    answers = [["P", "a"], ["a", "b"], ["b"]]
+    instances = "".join(
+        f'<instance id="w.{n}">{"".join(f"<answer senseid={s!r}/>" for s in senses)}'
+        "<context><head>w</head></context></instance>"
+        for n, senses in enumerate(answers)
+    )
+    gold = f'<lexelt item="w">{instances}</lexelt>'
+    assert scored(gold, "w w.0 a\nw w.1 b\nw w.2 b", "gold.xml").accuracy == 1
+    assert scored(gold, "w w.0 P\nw w.1 a\nw w.2 b", "gold.xml").accuracy == pytest.approx(2 / 3)
+    assert scored("w 1 P a b\nw 2 a/0.9 b/0.1", "w 1 b\nw 2 b").accuracy == 0.5
+    test = read_instances([tmp_path / "gold.xml"])
+    assert score_answers(test, ["a", "b", "b"]).overall["accuracy"] == 1
+
+
+def test_two_column_keys_take_their_words_from_sense_keys(scored):
+    gold = "d0.t0 art%1:06:00:: art%1:04:00::\nd0.t1 run%2:38:00::\n"
+    result = scored(gold, "d0.t1 run%2:41:00::\nd0.t0 art%1:04:00::\n", "all.gold.key.txt")
+    assert {word: each["accuracy"] for word, each in result.words.items()} == {
+        "art.n": 1,
+        "run.v": 0,
+    }
+
+
+def test_a_table_without_ids_may_be_sorted_and_renamed_after_tagging(tmp_path):
+    rows = ["bow,a bow,knot", "bow,to bow,bend", "bow,a bow,knot", "bow,we bow,bend"]
+    (tmp_path / "a.csv").write_text("\n".join(["word,text,sense", *rows]))
+    (tmp_path / "b.csv").write_text("\n".join(["word,text,sense", *sorted(rows, reverse=True)]))
+    tags = [{"id": i.id, "sense": i.sense} for i in read_instances([tmp_path / "a.csv"])]
+    result = score(tmp_path / "b.csv", tags)
+    assert (result.instances, result.accuracy) == (4, 1)
+
+
+def test_frames_score_as_files_do_and_as_training_does(scored):
+    senses, answers = [*"aaab"], [*"bbab"]
+    gold = pd.DataFrame({"word": "w", "text": "w", "sense": senses}, [*"1234"])
+    result = score(gold, pd.DataFrame({"id": [1, 2, 3, 4], "prediction": answers}))
+    keys = ("".join(f"w {n} {s}\n" for n, s in enumerate(x, 1)) for x in (senses, answers))
+    assert result == scored(*keys)
+    trained = score_answers(read_instances(gold), answers).overall
+    assert (result.accuracy, result.rare_recall) == (0.5, 1)
+    assert trained == {name: getattr(result, name) for name in trained}
 
 
 def test_one_word_shows_its_confusion_table_as_plain_text(scored):

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import adjusted_rand_score, v_measure_score
 
 from wsd_dask.evaluation.metrics import Overlap, best_mapping, contingency
+from wsd_dask.evaluation.scoring import score_labels
 
 labellings = st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=1, max_size=25).map(
     lambda pairs: np.array(pairs).T
@@ -32,6 +33,19 @@ def test_paired_f_equals_a_count_of_pairs(labels):
     )
     expected = 2 * len(gold & found) / (len(gold) + len(found)) if gold or found else 1
     assert overlap(contingency(*labels)).paired_f() == pytest.approx(expected)
+
+
+@given(labellings)
+def test_b_cubed_equals_a_mean_over_instances(labels):
+    gold, found = labels
+    pairs = list(zip(gold, found, strict=True))
+    precision = np.mean([(gold[found == cluster] == sense).mean() for sense, cluster in pairs])
+    recall = np.mean([(found[gold == sense] == cluster).mean() for sense, cluster in pairs])
+    expected = precision, recall, 2 * precision * recall / (precision + recall)
+    scores = score_labels("w" * len(gold), gold.astype(str), found.astype(str)).overall
+    assert [scores[f"b_cubed_{part}"] for part in ("precision", "recall", "f")] == pytest.approx(
+        expected
+    )
 
 
 @given(labellings)

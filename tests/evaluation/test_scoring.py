@@ -64,7 +64,15 @@ def test_rare_recall_is_undefined_with_one_sense():
 def test_intervals_are_as_wide_as_the_spread_between_samples():
     estimates = [score_labels(*sample(seed)).overall for seed in range(150)]
     intervals = score_labels(*sample(0), resamples=1000).intervals
-    for name in ("accuracy", "balanced_accuracy", "rare_recall", "ari", "v_measure", "paired_f"):
+    for name in (
+        "accuracy",
+        "balanced_accuracy",
+        "rare_recall",
+        "ari",
+        "paired_f",
+        "v_measure",
+        "b_cubed_f",
+    ):
         low, high = intervals[name]
         assert low < estimates[0][name] < high
         assert high - low == pytest.approx(3.92 * np.std([e[name] for e in estimates]), rel=0.25)

@@ -1,7 +1,10 @@
 import csv
+import zipfile
+from datetime import date
 
 import pyarrow as pa
 import pytest
+import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -70,9 +73,44 @@ def test_text_is_never_a_formula_but_numbers_stay_numbers(tmp_path):
         assert list(csv.reader(file))[1:] == [[f"'{text}", "-1"] for text in texts]
 
 
+def test_a_workbook_reads_as_its_csv_would(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "t.xlsx", {"default_date_format": "d/m/yy"}) as book:
+        book.add_worksheet("Empty")
+        sheet = book.add_worksheet()
+        for row, cells in {
+            0: ["Title"],
+            2: ["Word", "N", "Date"],
+            3: ["'=a", 3, date(2020, 2, 1)],
+        }.items():
+            sheet.write_row(row, 1, cells)
+    cells = {"word": "'=a", "n": "3", "date": "2020-02-01"}
+    assert read_table(tmp_path / "t.xlsx", ["word"]) == [(4, cells)]
+    (tmp_path / "t.xlsx").write_text("word")
+    with pytest.raises(WsdError, match=r"t\.xlsx: it cannot be read as a workbook"):
+        read_table(tmp_path / "t.xlsx", ["word"])
+
+
+def test_a_workbook_holds_no_formula_or_link(tmp_path):
+    texts = ["=1+1", "{=A1}", "007", "http://example.org"]
+    write_table(tmp_path / "t.xlsx", [{"text": text} for text in texts])
+    sheet = zipfile.ZipFile(tmp_path / "t.xlsx").read("xl/worksheets/sheet1.xml")
+    assert b"<f" not in sheet
+    assert b"hyperlink" not in sheet
+    assert [row["text"] for _, row in read_table(tmp_path / "t.xlsx", ["text"])] == texts
+
+
+@pytest.mark.parametrize(
+    ("column", "message"), [(pa.nulls(1 << 20), "1,048,576 rows"), (["a" * 40_000], "in row 2")]
+)
+def test_what_excel_cannot_hold_is_refused(tmp_path, column, message):
+    with pytest.raises(WsdError, match=message):
+        write_table(tmp_path / "t.xlsx", pa.table({"text": column}))
+    assert not (tmp_path / "t.xlsx").exists()
+
+
 @given(
     st.lists(st.tuples(*[st.text("a='\",;\n -", max_size=6)] * 2), max_size=5),
-    st.sampled_from(["t.csv", "t.tsv"]),
+    st.sampled_from(["t.csv", "t.tsv", "t.xlsx"]),
 )
 def test_what_is_written_reads_back(tmp_path_factory, pairs, name):
     path = tmp_path_factory.mktemp("table") / name

@@ -11,7 +11,7 @@ from wsd_dask.errors import WsdError
 from wsd_dask.formats.labelled.keys import Label
 from wsd_dask.formats.tags import read_tags, write_tags
 
-SUFFIXES = [".jsonl", ".parquet", ".csv", ".tsv", ".key"]
+SUFFIXES = [".jsonl", ".parquet", ".csv", ".tsv", ".xlsx", ".key"]
 ROWS = [
     {"id": "a.1", "word": "行", "sense": "hang2", "probability": 0.1, "start": 3, "evidence": None},
     {"id": "a.2", "word": "行", "sense": "1/2", "probability": 1.0, "start": 0, "evidence": '="x"'},
@@ -63,6 +63,48 @@ def test_any_text_is_escaped(tmp_path_factory, texts):
         assert not cell.lstrip().startswith(tuple("=-＝"))
 
 
+def test_every_senses_probability_in_each_format(tmp_path):
+    weights = [[("x", 1.0)], [('a "b"', 0.25), ("=c", 0.75)], None]
+    graded = pa.array(weights, pa.map_(pa.string(), pa.float32()))
+    table = pa.table(
+        {"id": [*"012"], "word": [*"www"], "sense": ["x", "=c", "d"], "senses": graded}
+    )
+    for suffix in SUFFIXES:
+        write_tags(tmp_path / f"t{suffix}", [table[1:]])
+        assert [label.sense for label in read_tags([tmp_path / f"t{suffix}"])] == ["=c", "d"]
+    lines = (tmp_path / "t.jsonl").read_text().splitlines()
+    assert [json.loads(line)["senses"] for line in lines] == [dict(weights[1]), None]
+    assert pq.read_table(tmp_path / "t.parquet")["senses"].to_pylist() == weights[1:]
+    assert (tmp_path / "t.key").read_text() == 'w 1 a_"b"/0.25 =c/0.75\nw 2 d\n'
+    with open(tmp_path / "t.csv", newline="") as file:
+        assert [row["senses"] for row in csv.DictReader(file)] == ['a_"b"/0.25 =c/0.75', ""]
+
+
+def test_extra_columns_stay_text_whatever_they_are_called(tmp_path):
+    name = '=a,"b"'
+    labels = {"id": ["1"], "word": ["w"], "sense": ["s"]}
+    tables = [pa.table({**labels, name: pa.array([s]).dictionary_encode()}) for s in ("@x", "é\n")]
+    write_tags(tmp_path / "t.jsonl", tables)
+    write_tags(tmp_path / "t.csv", tables)
+    lines = (tmp_path / "t.jsonl").read_bytes().splitlines()
+    assert [json.loads(line)[name] for line in lines] == ["@x", "é\n"]
+    expected = '\ufeffid,word,sense,"\'=a,""b"""\n1,w,s,"\'@x"\n1,w,s,"é\n"\n'
+    assert (tmp_path / "t.csv").read_text("utf-8") == expected
+
+
+def test_vectors_reach_parquet_unrounded(tmp_path):
+    vectors = pa.array([[1e-9, 0.5]], pa.list_(pa.float32(), 2))
+    write_tags(tmp_path / "t.parquet", [pa.table({"id": ["1"], "vector": vectors})])
+    assert pq.read_table(tmp_path / "t.parquet")["vector"].to_pylist() == vectors.to_pylist()
+
+
+@pytest.mark.parametrize(("sense", "origin"), [("w.1", "discovered"), ("river", "trained")])
+def test_a_key_has_no_comment_where_the_names_tell_the_origin(tmp_path, sense, origin):
+    table = pa.table({"id": ["1"], "word": ["w"], "sense": [sense], "sense_origin": [origin]})
+    write_tags(tmp_path / "t.key", [table])
+    assert (tmp_path / "t.key").read_text() == f"w 1 {sense}\n"
+
+
 def test_a_failed_run_leaves_the_earlier_file(tmp_path):
     def failing():
         yield from batches()
@@ -76,7 +118,7 @@ def test_a_failed_run_leaves_the_earlier_file(tmp_path):
 
 def test_an_unknown_extension_is_refused(tmp_path):
     with pytest.raises(WsdError, match=r"End it in one of \.jsonl"):
-        write_tags(tmp_path / "t.xlsx", batches())
+        write_tags(tmp_path / "t.docx", batches())
 
 
 def test_keys_may_have_weights_and_comments(tmp_path):

@@ -56,6 +56,18 @@ class Overlap:
         return ratio(2 * np.maximum(apart - _entropy(self.cells), 0), apart, 1)
 
 
+def b_cubed(cells: Ints, sense_sizes: Ints, cluster_sizes: Ints) -> tuple[Floats, Floats, Floats]:
+    """B-cubed precision, recall and F, from each cell's count and those of its sense and cluster.
+
+    An instance's precision is the share of its cluster that has its sense, and its recall the share
+    of its sense that is in its cluster. Both are averaged over instances.
+    """
+    total = cells.sum(-1)
+    precision = (cells * ratio(cells, cluster_sizes, 0)).sum(-1) / total
+    recall = (cells * ratio(cells, sense_sizes, 0)).sum(-1) / total
+    return precision, recall, 2 * precision * recall / (precision + recall)
+
+
 def ratio(above: Any, below: Any, if_undefined: float) -> Floats:
     return np.where(below != 0, above / np.where(below != 0, below, 1), if_undefined)
 

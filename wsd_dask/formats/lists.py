@@ -1,13 +1,11 @@
 """Word lists, target lists and pair lists, however they were typed or saved."""
 
-import csv
 import re
 from pathlib import Path
 
 from wsd_dask.console import announce
 from wsd_dask.errors import WsdError
-from wsd_dask.formats.decoding import read_text
-from wsd_dask.formats.tables import column_name, unguard
+from wsd_dask.formats.tables import TABLE_SUFFIXES, column_name, split_rows, table_text, unguard
 from wsd_dask.language.spelling import normalize
 
 _WORD_COLUMN = re.compile(
@@ -16,27 +14,38 @@ _WORD_COLUMN = re.compile(
 _NOTE_COLUMN = re.compile(r"(count|freq|frequency|id|rank|note|comment)s?(_?\d)?|")
 _TITLE_ROWS = 5
 
-Rows = list[tuple[int, list[str]]]
+WordLines = list[tuple[int, list[str]]]
+"""Each line's number and words."""
 
 
-def read_words(location: str | Path, *, encoding: str | None = None) -> list[str]:
+def read_words(
+    location: str | Path, *, encoding: str | None = None, language: str | None = None
+) -> list[str]:
     """A stop list: normalized words, between any blanks or separators. It may be empty."""
-    rows = _untitled(_rows(location, encoding, comments="#|"), location)  # | is Snowball's
+    rows = _untitled(
+        _rows(location, encoding, language, comments="#|"), location
+    )  # | is Snowball's
     return list(dict.fromkeys(word for _, cells in rows for word in " ".join(cells).split()))
 
 
-def read_targets(location: str | Path, *, encoding: str | None = None) -> list[list[str]]:
+def read_targets(
+    location: str | Path, *, encoding: str | None = None, language: str | None = None
+) -> list[list[str]]:
     """The normalized forms of the target on each line. A form may be several words."""
-    targets = dict.fromkeys(tuple(dict.fromkeys(cells)) for _, cells in _rows(location, encoding))
+    targets = dict.fromkeys(
+        tuple(dict.fromkeys(cells)) for _, cells in _rows(location, encoding, language)
+    )
     if not targets:
         raise WsdError(f"{location} lists no words. Put one target on each line.")
     return [list(forms) for forms in targets]
 
 
-def read_pairs(location: str | Path, *, encoding: str | None = None) -> list[tuple[str, ...]]:
+def read_pairs(
+    location: str | Path, *, encoding: str | None = None, language: str | None = None
+) -> list[tuple[str, ...]]:
     """The two or more normalized words on each line."""
     pairs: dict[frozenset[str], tuple[str, ...]] = {}
-    for number, cells in _untitled(_rows(location, encoding), location):
+    for number, cells in _untitled(_rows(location, encoding, language), location):
         words = tuple(cells if len(cells) > 1 else _split_pair(cells[0]))
         if len(set(words)) < max(len(words), 2):
             raise WsdError(
@@ -55,7 +64,7 @@ def _split_pair(cell: str) -> list[str]:
     return parts if len(parts) > 1 else re.findall("[^ ]+" if " " in cell else "[^-–]+", cell)
 
 
-def _untitled(rows: Rows, location: str | Path) -> Rows:
+def _untitled(rows: WordLines, location: str | Path) -> WordLines:
     """Without the first line, if it alone is a phrase, and is long or set off by a blank line."""
     blanks = [cells[0].count(" ") if len(cells) == 1 else 0 for _, cells in rows]
     if len(rows) < 3 or not blanks[0] or any(blanks[1:]):
@@ -66,16 +75,19 @@ def _untitled(rows: Rows, location: str | Path) -> Rows:
     return rows[1:]
 
 
-def _rows(location: str | Path, encoding: str | None, comments: str = "#") -> Rows:
+def _rows(
+    location: str | Path, encoding: str | None, language: str | None, comments: str = "#"
+) -> WordLines:
     """Each line's number and words, without comments, a header or what stands above one."""
+    text = table_text(location, encoding=encoding, language=language)
     rows = []
-    for number, line in enumerate(read_text(location, encoding=encoding).split("\n"), 1):
-        line = re.sub(r"[\t;|、]", ",", re.sub(rf"(^|\s)[{comments}].*", "", normalize(line)))
-        cells = next(csv.reader([line], skipinitialspace=True), [])
+    for number, line in enumerate(text.split("\n"), 1):
+        line = re.sub(r"[\t;|、]", ",", re.sub(rf'(^"?|\s)[{comments}].*', "", normalize(line)))
+        cells = [cell for row in split_rows(line, ",") for cell in row.cells]
         cells = [" ".join(unguard(cell).split()) for cell in cells]
         if any(cells) and not cells[0].startswith("sep="):
             rows.append((number, cells))
-    is_table = Path(location).suffix.lower() in (".csv", ".tsv")
+    is_table = Path(location).suffix.lower() in TABLE_SUFFIXES
     for index, (number, cells) in enumerate(rows[:_TITLE_ROWS]):
         is_top = all(" " in "".join(above) for _, above in rows[:index])
         if columns := _word_columns(cells, may_be_bare=is_table and is_top):

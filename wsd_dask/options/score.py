@@ -2,7 +2,8 @@ from dataclasses import KW_ONLY
 from typing import Annotated, Literal
 
 from wsd_dask.options.cluster import ClusterOptions
-from wsd_dask.options.declare import Location, Many, about, options
+from wsd_dask.options.declare import Many, about, options
+from wsd_dask.options.instances import Instances
 from wsd_dask.options.reading import EncodingOptions
 
 
@@ -13,8 +14,8 @@ class ScoreOptions(EncodingOptions, ClusterOptions):
     It needs no cluster. If one is named, the resampling runs there.
     """
 
-    gold: Annotated[Location, about("Instances, tags or a key: a file, folder or glob.")]
-    predicted: Annotated[Location, about("The predictions for the same ids, in any such form.")]
+    gold: Annotated[Instances, about("Instances, tags or a key: a file, folder or glob.")]
+    predicted: Annotated[Instances, about("The predictions for the same ids, in any such form.")]
     _: KW_ONLY
     kind: Annotated[
         Literal["auto", "senses", "clusters"],

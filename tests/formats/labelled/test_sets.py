@@ -6,6 +6,7 @@ import pytest
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.labelled import is_instance_file, read_instances
 from wsd_dask.formats.records import Instance
+from wsd_dask.formats.senseval import contexts_in
 
 SAMPLE = """<?xml version="1.0" encoding="GB2312" ?>
 <!DOCTYPE corpus SYSTEM "lexical-sample.dtd">
@@ -94,6 +95,7 @@ def test_pku_keeps_marked_words_with_their_article(lay_out):
     assert (second.text, second.start, second.sense) == ("朝阳区为为", 4, "wei4")
     assert (second.pieces, second.tags) == (("朝阳", "区", "为", "为"), ("ns", "n", "p", "p"))
     assert first.id != second.id
+    assert first.fields == (("date", "1998-01-01"),)
 
 
 def test_semeval_2007_finds_the_key_with_just_its_ids(lay_out):
@@ -120,6 +122,61 @@ def test_semeval_2010_finds_the_inflected_form(lay_out):
     assert read_instances([folder]) == [
         Instance("swim.v.1", "swim.v", "I swim . A swimmer swam . Far", 19, 23, "swim.v.2")
     ]
+
+
+def test_a_key_may_leave_out_the_part_of_speech(lay_out):
+    xml = english("<head>art</head>")["a.xml"].replace('<answer senseid="s"/>', "")
+    [found] = read_instances([lay_out({"a.xml": xml, "b.key": "art 1 P craft skill\nbar 1 pub"})])
+    assert (found.sense, found.fields) == ("craft", (("other_senses", "skill"),))
+
+
+@pytest.mark.parametrize("quote", ["", '"'])
+def test_semcor(lay_out, quote):
+    text = """<contextfile concordance=~brown~><context filename=~br-z01~ paras=~yes~><p pnum=~1~>
+    <s snum=~1~><wf cmd=~done~ lemma=~person~ wnsn=~1~ lexsn=~1:03:00::~ pn=~person~>Jo_Li</wf>
+    <wf cmd=~done~ lemma=~sit_down~ wnsn=~1;2~ lexsn=~2:35:00::;2:38:00::~>sat_down</wf>
+    <punc>.</punc></s></p><p pnum=~2~><s snum=~2~><wf cmd=~ignore~ pos=~DT~>R&D</wf>
+    <wf cmd=~done~ lemma=~bank~ wnsn=~2~ lexsn=~1:14:00::~>banks</wf></s></p></context></contextfile>"""
+    sat, banks = read_instances([lay_out({"br-z01": text.replace("~", quote)})])
+    assert sat.text == banks.text == "Jo Li sat down . R&D banks"
+    assert (sat.word, sat.text[sat.start : sat.end]) == ("sit_down.v", "sat down")
+    assert sat.fields == (("other_senses", "sit_down%2:38:00::"),)
+    assert (banks.id, banks.sense, banks.start) == ("br-z01.2.2", "bank%1:14:00::", 21)
+    assert banks.document == "br-z01"
+
+
+def test_all_words_xml_with_a_two_column_key(lay_out):
+    xml = """<corpus><text id="d0"><sentence><wf lemma="a">A</wf>
+    <instance id="d0.t0" lemma="Bank" pos="NOUN">bank</instance> was
+    <instance id="d0.t1" lemma="shut" pos="ADJ">shut</instance></sentence></text></corpus>"""
+    key = "d0.t0 bank%1:14:00::\nd0.t1 shut%3:00:00::"
+    assert read_instances([lay_out({"x.data.xml": xml, "x.gold.key.txt": key})]) == [
+        Instance("d0.t0", "bank.n", "A bank was shut", 2, 6, "bank%1:14:00::", document="d0"),
+        Instance("d0.t1", "shut.a", "A bank was shut", 11, 15, "shut%3:00:00::", document="d0"),
+    ]
+
+
+@pytest.mark.parametrize("context", ['"A pin"', '"""A pin"""'])
+def test_dwug_as_published_or_saved_by_a_spreadsheet(lay_out, capsys, context):
+    uses = "lemma\tdate\tgrouping\tidentifier\tcontext\tindexes_target_token\tcontext_pos\n"
+    uses += f"pin_nn\t1850\t1\tf.txt-1-2\t{context}\t3:6\tx\npin_nn\t1990\t2\tu2\tpins\t0:4\tx\n"
+    files = {f"stats/{number}.csv": "a\tb" for number in range(9)}
+    files["clusters/opt/pin_nn.csv"] = "identifier\tcluster\nf.txt-1-2\t0\nu2\t-1\n"
+    folder = lay_out({**files, "data/pin_nn/uses.csv": uses})
+    first, second = read_instances([folder])
+    fields = ("grouping", "1"), ("date", "1850")
+    assert first == Instance(
+        "f.txt-1-2", "pin_nn", '"A pin"', 3, 6, "0", document="f.txt", fields=fields
+    )
+    assert second.sense is None
+    assert is_instance_file([folder])
+    assert not capsys.readouterr().err
+
+
+def test_senseval_reads_alike_as_a_corpus(lay_out):
+    files = english("[p] It is [mostly] [hi]pop[/hi]\n<head>art</head>&mdash;R&D")
+    [found] = read_instances([lay_out(files)])
+    assert list(contexts_in(files["a.xml"])) == [(0, "1", found.text)]
 
 
 def test_senseval_markup_and_entities_are_not_words(lay_out):
@@ -164,6 +221,7 @@ def test_instances_are_told_from_a_corpus(lay_out, name, text, expected):
         ("coarsewsd-20/*/test.data.txt", 10_196, 20),
         ("semeval-2010-task14", 8_915, 100),
         ("wikipedia-homographs", 14_487 + 1_615, 162),
+        ("semcor", 24_864, 347),
         ("g2pl/dev", 11_400, 114),
         ("cpp", 9_893 + 10_254, 623),
         ("pku-1998-pinyin", 4_826, 113),

@@ -1,18 +1,22 @@
 import json
 from dataclasses import replace
 
+import pyarrow as pa
 import pytest
 
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.labelled import is_instance_file, read_instances, write_instances
 from wsd_dask.formats.records import Instance
+from wsd_dask.formats.tags import write_tags
 
 INSTANCES = [
     Instance(
         "007", "行", "去银行。", 2, 3, "hang2", ("去", "银行", "。"), ("v", "n", "w"), "d", "-1,1"
     ),
     Instance("=2", "bank.n", '  =The "banks",\nthey said\u2028', 8, 13),
-    Instance("3", "US", "the US army", 4, 6, "country"),
+    Instance(
+        "3", "US", "the US army", 4, 6, "country", fields=(("date", "1998-03"), ("genre", "=x"))
+    ),
 ]
 
 
@@ -32,7 +36,7 @@ def test_json_lines_keep_every_field(tmp_path):
     assert list(second) == ["id", "word", "text", "start", "end"]
 
 
-@pytest.mark.parametrize("name", ["i.csv", "i.tsv"])
+@pytest.mark.parametrize("name", ["i.csv", "i.tsv", "i.xlsx"])
 def test_tables_keep_every_field_but_the_case_of_the_word(tmp_path, name):
     write_instances(tmp_path / name, INSTANCES)
     assert read_instances([tmp_path / name]) == [replace(i, word=i.word.lower()) for i in INSTANCES]
@@ -68,7 +72,7 @@ def test_an_empty_mined_file_adds_nothing(tmp_path):
     ],
 )
 def test_ways_to_point_at_the_target(read, text):
-    assert read(text) == [Instance("bank.mine.1", "bank", "Two banks [1] shut", 4, 9, "firm")]
+    assert read(text) == [Instance("bank.c775a41d448c", "bank", "Two banks [1] shut", 4, 9, "firm")]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "gbk", "utf-16"])
@@ -77,6 +81,53 @@ def test_chinese_headers_marks_and_readings(read, tmp_path, encoding):
     found = [(i.word, i.start, i.sense) for i in read(text, encoding=encoding)]
     assert is_instance_file([tmp_path / "mine.csv"])
     assert found == [("率", 4, "lv4"), ("率", 3, "lv4")]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("offsets", ["10,12", "13,15"])
+def test_offsets_find_the_word_whichever_line_ends_they_counted(read, line_end, offsets):
+    [found] = read(
+        f'word,text,start,end\ngo,"a\nb\nc\nand go to",{offsets}\n'.replace("\n", line_end)
+    )
+    assert (found.text, found.start, found.end) == ("a\nb\nc\nand go to", 10, 12)
+
+
+def test_with_no_word_to_go_by_offsets_count_the_cell_as_it_is(read):
+    [found] = read('text,start,end\r\n"a\r\nb\r\nc\r\nand go to",13,15\r\n')
+    assert found.word == "go"
+
+
+def test_extra_fields_are_kept_and_dates_are_iso(read, capsys):
+    [found] = read(
+        '{"word": "a", "text": "a", "Date": "March 5, 1998", "meta": {"n": 2}}', "i.jsonl"
+    )
+    assert found.fields == (("date", "1998-03-05"), ("meta.n", "2"))
+    table = "word,text,date\na,a,1/2/2020\n"
+    assert read(table + "a,a,1/31/2020")[0].fields == (("date", "2020-01-02"),)
+    assert read(table + "a,a,31/1/2020")[0].fields == (("date", "2020-02-01"),)
+    assert read(table)[0].fields == (("date", "1/2/2020"),)
+    assert "1/2/2020 read two ways" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".xlsx", ".jsonl", ".parquet"])
+def test_a_concordance_reads_as_instances(tmp_path, suffix):
+    tag = {"id": "bank:4:90", "word": "bank", "sense": "bank.2", "probability": 0.5}
+    tag |= {"document": "d7", "start": 90, "end": 95, "sense_origin": "discovered"}
+    tag |= {"left": '- a bank,\n"', "keyword": "Banks", "right": '" = [x]', "date": "2020-02-01"}
+    write_tags(tmp_path / f"c{suffix}", [pa.Table.from_pylist([tag])])
+    fields = ("document_start", "90"), ("document_end", "95"), ("date", "2020-02-01")
+    text = '- a bank,\n"Banks" = [x]'
+    assert is_instance_file([tmp_path / f"c{suffix}"])
+    assert read_instances([tmp_path / f"c{suffix}"]) == [
+        Instance("bank:4:90", "bank", text, 11, 16, "bank.2", document="d7", fields=fields)
+    ]
+
+
+def test_a_concordance_after_a_spreadsheet(read):
+    text = "ID;Word;Sense;Probability;Left;Keyword;Right\r\nb:1:4;bank;River;0,9;Café;bank;shut\r\n;;;\r\n"
+    assert read(text, encoding="cp1252") == [
+        Instance("b:1:4", "bank", "Café bank shut", 5, 9, "River")
+    ]
 
 
 def test_spellings_of_one_word_are_one_word(read):

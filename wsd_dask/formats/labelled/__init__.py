@@ -9,7 +9,7 @@ from wsd_dask.console import announce
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.labelled.ids import numbered, with_content_ids
 from wsd_dask.formats.labelled.keys import KeyFinder
-from wsd_dask.formats.labelled.memory import frame_records, list_records
+from wsd_dask.formats.labelled.memory import column_names, frame_records, list_records
 from wsd_dask.formats.labelled.recognize import data_files, expected_reader, reader_for
 from wsd_dask.formats.labelled.records import instances_of
 from wsd_dask.formats.labelled.senses import sense_spellings
@@ -31,7 +31,7 @@ _SNIFFED_FILES = 8
 
 
 def read_instances(
-    sources: Instances, *, encoding: str | None = None, number_rows: bool = True
+    sources: Instances, *, encoding: str | None = None, number_rows: bool = False
 ) -> list[Instance]:
     """Every instance in these sources, with one spelling for each word and sense.
 
@@ -92,12 +92,7 @@ def is_instance_file(sources: Instances, *, encoding: str | None = None) -> bool
     """Whether these are instances rather than a corpus, going by how they start."""
     given = as_sources(sources)
     if given and not all(map(is_location, given)):
-        first = given[0]
-        if is_frame(first):
-            return are_instance_fields(getattr(first, "column_names", first.columns))
-        return isinstance(first, Instance) or (
-            isinstance(first, dict) and are_instance_fields(first)
-        )
+        return are_instance_fields(column_names(given[0]))
     try:
         files = list(islice(data_files(given, encoding), _SNIFFED_FILES))
     except WsdError:  # a store, or a fault that the next reader will report

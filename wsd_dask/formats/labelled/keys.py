@@ -11,9 +11,13 @@ from wsd_dask.errors import WsdError
 from wsd_dask.formats.labelled.files import LabelledFile
 from wsd_dask.formats.records import Instance
 from wsd_dask.language.inflection import lemma_of
+from wsd_dask.language.spelling import normalize
 
 OTHER_SENSES = "other_senses"
 """The field in which an instance keeps its further right answers, between blanks."""
+
+ORIGIN_COLUMN = "sense_origin"
+"""The column in which a tag says whether its model's senses were `DISCOVERED` or `TRAINED`."""
 
 DISCOVERED, TRAINED = "discovered", "trained"
 
@@ -36,6 +40,10 @@ class Label(NamedTuple):
     def of(cls, instance: Instance) -> "Label":
         others = dict(instance.fields).get(OTHER_SENSES, "").split()
         return cls(instance.id, instance.word, instance.sense, tuple(others))
+
+    def credited(self, answer: str | None) -> str | None:
+        """Any of the gold's answers is right, and counts as its first."""
+        return self.sense if answer in self.other_senses else answer
 
 
 def is_key(file: LabelledFile) -> bool:
@@ -82,6 +90,13 @@ def word_of_sense_key(sense: str) -> str:
     """``art.n`` for WordNet's ``art%1:06:00::``, and nothing for any other name."""
     match = _SENSE_KEY.fullmatch(sense)
     return f"{match[1]}.{_WORDNET_PARTS[match[2]]}" if match else ""
+
+
+def is_numbered_sense(word: str, sense: str) -> bool:
+    """Whether it is named as a discovered sense is, until renamed: ``bank.2`` for ``bank``."""
+    name, _, number = sense.rpartition(".")
+    is_of_word = loose_id(normalize(name)) == loose_id(normalize(word))
+    return is_of_word and number.isdecimal() and not number.startswith("0")
 
 
 def with_senses(instance: Instance, senses: Sequence[str]) -> Instance:

@@ -4,11 +4,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.labelled.records import with_usual_names
 from wsd_dask.formats.labelled.writing import record_of
 from wsd_dask.formats.records import Instance
+from wsd_dask.options.instances import is_frame
+
+
+def column_names(source: Any) -> list[str]:
+    """Of a frame or of one record. Anything else has none."""
+    if is_frame(source):
+        return [*map(str, source.column_names if isinstance(source, pa.Table) else source.columns)]
+    return [*map(str, _as_record(source) or ())]
 
 
 def frame_records(frame: Any) -> Iterator[tuple[Any, dict[str, Any]]]:
@@ -32,15 +41,21 @@ def frame_records(frame: Any) -> Iterator[tuple[Any, dict[str, Any]]]:
 
 def list_records(items: Sequence[Any]) -> Iterator[tuple[int, dict[str, Any]]]:
     for number, item in enumerate(items):
-        if isinstance(item, Instance):
-            yield number, record_of(item)
-        elif isinstance(item, Mapping):
-            yield number, with_usual_names(item)
-        else:
+        record = _as_record(item)
+        if record is None:
             raise WsdError(
                 f"Item {number} is of type {type(item).__name__}. Give paths, a DataFrame, or "
                 "dicts such as {'word': 'bank', 'text': 'The bank shut.', 'sense': 'firm'}."
             )
+        yield number, with_usual_names(record)
+
+
+def _as_record(item: Any) -> Mapping[Any, Any] | None:
+    if isinstance(item, Instance):
+        return record_of(item)
+    if hasattr(item, "_asdict"):  # a named tuple, as from a frame's `itertuples`
+        return item._asdict()
+    return item if isinstance(item, Mapping) else None
 
 
 def _plain(value: Any) -> Any:

@@ -44,7 +44,7 @@ OWN_COLUMNS = (
 CONCORDANCE_COLUMNS = ("left", "keyword", "right")
 
 _NOT_FIELDS = {*OWN_COLUMNS, "preview"}
-_TAG_COLUMNS = {*CONCORDANCE_COLUMNS, "probability", "senses", "sense_origin", "evidence"}
+_TAG_COLUMNS = {*CONCORDANCE_COLUMNS, "probability", "senses", "sense_origin", "evidence", "vector"}
 
 
 def has_text(names: Collection[str]) -> bool:

@@ -12,7 +12,7 @@ from wsd_dask.formats.tables.reading import (
     with_synonyms,
 )
 from wsd_dask.formats.tables.splitting import row_pattern, split_rows
-from wsd_dask.formats.tables.workbooks import as_csv, is_workbook, workbook_sheets
+from wsd_dask.formats.tables.workbooks import as_csv, is_workbook, office_library, workbook_sheets
 from wsd_dask.formats.tables.writing import TABLE_SUFFIXES, write_batches, write_table
 
 write_csv = write_table
@@ -26,6 +26,7 @@ __all__ = [
     "column_name",
     "find_header",
     "is_workbook",
+    "office_library",
     "read_table",
     "row_pattern",
     "split_rows",

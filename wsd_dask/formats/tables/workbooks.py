@@ -98,5 +98,5 @@ def office_library(name: str) -> Any:
         return import_module(name)
     except ImportError:
         raise WsdError(
-            "Excel files need the office extra: pip install 'wsd-dask[office]'. Or use CSV."
+            "Word, PDF, RTF and Excel files need the office extra: pip install 'wsd-dask[office]'."
         ) from None
