@@ -136,7 +136,8 @@ def test_semcor(lay_out, quote):
     <s snum=~1~><wf cmd=~done~ lemma=~person~ wnsn=~1~ lexsn=~1:03:00::~ pn=~person~>Jo_Li</wf>
     <wf cmd=~done~ lemma=~sit_down~ wnsn=~1;2~ lexsn=~2:35:00::;2:38:00::~>sat_down</wf>
     <punc>.</punc></s></p><p pnum=~2~><s snum=~2~><wf cmd=~ignore~ pos=~DT~>R&D</wf>
-    <wf cmd=~done~ lemma=~bank~ wnsn=~2~ lexsn=~1:14:00::~>banks</wf></s></p></context></contextfile>"""
+    <wf cmd=~done~ lemma=~bank~ wnsn=~2~ lexsn=~1:14:00::~>banks</wf></s></p>
+    </context></contextfile>"""
     sat, banks = read_instances([lay_out({"br-z01": text.replace("~", quote)})])
     assert sat.text == banks.text == "Jo Li sat down . R&D banks"
     assert (sat.word, sat.text[sat.start : sat.end]) == ("sit_down.v", "sat down")

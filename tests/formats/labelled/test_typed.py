@@ -124,7 +124,8 @@ def test_a_concordance_reads_as_instances(tmp_path, suffix):
 
 
 def test_a_concordance_after_a_spreadsheet(read):
-    text = "ID;Word;Sense;Probability;Left;Keyword;Right\r\nb:1:4;bank;River;0,9;Café;bank;shut\r\n;;;\r\n"
+    text = "ID;Word;Sense;Probability;Left;Keyword;Right\r\n"
+    text += "b:1:4;bank;River;0,9;Café;bank;shut\r\n;;;\r\n"
     assert read(text, encoding="cp1252") == [
         Instance("b:1:4", "bank", "Café bank shut", 5, 9, "River")
     ]

@@ -13,6 +13,8 @@ from wsd_dask.formats.corpus.listing import is_stray, list_files
 from wsd_dask.formats.decoding import read_head, read_text
 from wsd_dask.formats.tables import is_workbook, table_text
 
+_LONGEST_NAME = 255
+
 
 @dataclass(frozen=True)
 class LabelledFile:
@@ -81,6 +83,15 @@ def find_files(
 ) -> Iterator[LabelledFile]:
     """The files that paths, folders, patterns and stems (``train`` for ``train.sent``) name."""
     for source in map(str, sources):
+        if " " in source and (
+            "\n" in source or len(PurePath(source).name.encode()) > _LONGEST_NAME
+        ):
+            raise WsdError(
+                f"'{source[:40]}…' is text, not a path. Give each text in a dict with its word."
+            )
+        if is_workbook(source) and Path(source).is_file():
+            yield LabelledFile(str(Path(source).absolute()), encoding)
+            continue
         try:
             files, _ = list_files([source])
         except WsdError as error:

@@ -1,5 +1,6 @@
 """Records that are given in Python: frames, dicts and `Instance`s."""
 
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -26,16 +27,15 @@ def frame_records(frame: Any) -> Iterator[tuple[Any, dict[str, Any]]]:
         frame = frame.compute()
     elif hasattr(frame, "to_pandas"):
         frame = frame.to_pandas()
-    if not hasattr(frame, "notna"):
+    if not hasattr(frame, "to_dict"):
         raise WsdError(f"A {type(frame).__name__} cannot be read. Give a pandas DataFrame.")
     if not frame.columns.is_unique:
         name = frame.columns[frame.columns.duplicated()][0]
         raise WsdError(f"The frame has two columns named '{name}'. Rename or drop one.")
     index = frame.index
     has_ids = index.nlevels == 1 and (index.name is not None or index.dtype.kind not in "iu")
-    rows = frame.astype(object).where(frame.notna(), None).to_dict("records")
-    for label, row in zip(index, rows, strict=True):
-        record = with_usual_names({name: _plain(value) for name, value in row.items()})
+    for label, row in zip(index, frame.to_dict("records"), strict=True):
+        record = _plain(row)
         yield label, {"id": label} | record if has_ids else record
 
 
@@ -47,7 +47,7 @@ def list_records(items: Sequence[Any]) -> Iterator[tuple[int, dict[str, Any]]]:
                 f"Item {number} is of type {type(item).__name__}. Give paths, a DataFrame, or "
                 "dicts such as {'word': 'bank', 'text': 'The bank shut.', 'sense': 'firm'}."
             )
-        yield number, with_usual_names(record)
+        yield number, _plain(record)
 
 
 def _as_record(item: Any) -> Mapping[Any, Any] | None:
@@ -58,5 +58,13 @@ def _as_record(item: Any) -> Mapping[Any, Any] | None:
     return item if isinstance(item, Mapping) else None
 
 
-def _plain(value: Any) -> Any:
-    return value.tolist() if isinstance(value, np.ndarray) else value
+def _plain(record: Mapping[Any, Any]) -> dict[str, Any]:
+    return with_usual_names({name: _plain_value(value) for name, value in record.items()})
+
+
+def _plain_value(value: Any) -> Any:
+    """Without NumPy's arrays, or pandas' ways to say that a value is missing."""
+    if isinstance(value, np.ndarray):
+        return value.tolist()
+    pandas = sys.modules.get("pandas")  # if it was never imported, the value is not its
+    return None if pandas and pandas.isna(value) is True else value

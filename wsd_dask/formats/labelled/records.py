@@ -1,6 +1,7 @@
 """A record as an instance: a row of a table or a frame, a JSON object or a dict."""
 
 import json
+import math
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -195,9 +196,10 @@ def field_text(record: Mapping[str, Any], name: str) -> str | None:
     value = record.get(name)
     if isinstance(value, list | tuple | dict):
         raise WsdError(f"'{name}' holds several values. Give one.")
-    if isinstance(value, float):
-        # A frame's column of whole numbers becomes floats as soon as one is missing.
-        value = None if value != value else int(value) if value.is_integer() else value
+    if isinstance(value, float) and math.isnan(value):
+        return None
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)  # a frame's whole numbers become floats as soon as one is missing
     return None if value is None else str(value).strip() or None
 
 

@@ -24,7 +24,7 @@ def workbook_sheets(data: bytes) -> dict[str, list[list[str]]]:
     """The rows of each visible sheet that holds anything, as text."""
     calamine = office_library("python_calamine")
     try:
-        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
         sheets = {
             sheet.name: book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
             for sheet in book.sheets_metadata
