@@ -89,8 +89,8 @@ def join_parts(*parts: LinePart, rows: int = 1) -> pa.Array:
     return pc.binary_join_element_wise(*columns)
 
 
-def line_bytes(parts: list[LinePart], rows: int) -> np.ndarray:
-    return strings_to_bytes(join_parts(*parts, rows=rows))[0]
+def line_bytes(parts: list[LinePart], rows: int) -> memoryview:
+    return strings_to_bytes(join_parts(*parts, rows=rows))[0].data
 
 
 def is_number(column: pa.Array) -> bool:

@@ -24,9 +24,11 @@ def workbook_sheets(data: bytes) -> dict[str, list[list[str]]]:
     """The rows of each visible sheet that holds anything, as text."""
     calamine = office_library("python_calamine")
     try:
-        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = {
-            sheet.name: book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+            sheet.name: book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
             for sheet in book.sheets_metadata
             if sheet.visible == calamine.SheetVisibleEnum.Visible
         }

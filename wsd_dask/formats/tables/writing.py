@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from wsd_dask.formats.output import output_file
@@ -69,10 +70,10 @@ def write_batches(
         output.write(codecs.BOM_UTF8 * marked + header)
         for batch in filter(len, batches):
             lines = line_bytes(_line_parts(batch, separator), len(batch))
-            if not marked and lines.max() >= 0x80:
+            if not marked and np.max(lines) >= 0x80:
                 _put_mark_first(output)
                 marked = True
-            output.write(lines.data)
+            output.write(lines)
             rows += len(batch)
     return rows
 

@@ -61,8 +61,9 @@ def write_tags(path: str | Path, tables: Iterable[pa.Table], *, keep_earlier: bo
             for batch in filter(len, batches):
                 lines = lines_of(batch)
                 if suffix == ".key" and not output.tell():
-                    lines = lines.replace(b"\n", _origin_comment(batch) + b"\n", 1)
-                output.write(lines)
+                    output.write(bytes(lines).replace(b"\n", _origin_comment(batch) + b"\n", 1))
+                else:
+                    output.write(lines)
                 rows += len(batch)
         return rows
 
@@ -110,14 +111,14 @@ def _write_parquet(path: Path, schema: pa.Schema, batches: Iterable[pa.RecordBat
     return rows
 
 
-def _json_lines(batch: pa.RecordBatch) -> bytes:
+def _json_lines(batch: pa.RecordBatch) -> memoryview:
     parts: list[LinePart] = []
     for name, column in zip(batch.column_names, batch.columns, strict=True):
         parts += [", " if parts else "{", json.dumps(name, ensure_ascii=False), ": "]
         value = _json_value(column)
         may_be_null = any(not isinstance(part, str) and part.null_count for part in value)
         parts += [join_parts(*value).fill_null("null")] if may_be_null else value
-    return line_bytes([*parts, "}\n"], len(batch)).tobytes()
+    return line_bytes([*parts, "}\n"], len(batch))
 
 
 def _json_value(column: pa.Array) -> list[LinePart]:
@@ -160,7 +161,7 @@ def _with_weights_as_text(batch: pa.RecordBatch) -> pa.RecordBatch:
     return _each_column(batch, lambda c: _weighted_senses(c) if pa.types.is_map(c.type) else c)
 
 
-def _key_lines(batch: pa.RecordBatch) -> bytes:
+def _key_lines(batch: pa.RecordBatch) -> memoryview:
     if batch["sense"].null_count:
         batch = batch.filter(batch["sense"].is_valid())
     word, name = escaped(batch["word"], _key_text), escaped(batch["id"], _key_text)
@@ -168,7 +169,7 @@ def _key_lines(batch: pa.RecordBatch) -> bytes:
     if "senses" in batch.column_names and pa.types.is_map(batch["senses"].type):
         weighted = _weighted_senses(batch["senses"])
         answers = pc.if_else(pc.not_equal(weighted.fill_null(""), ""), weighted, answers)
-    return line_bytes([word, " ", name, " ", answers, "\n"], len(batch)).tobytes()
+    return line_bytes([word, " ", name, " ", answers, "\n"], len(batch))
 
 
 def _key_text(strings: pa.Array) -> pa.Array:
