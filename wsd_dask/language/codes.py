@@ -17,7 +17,7 @@ def language_code(tag: str) -> str:
     name = tag.strip().partition(".")[0]  # a locale may name an encoding
     language = Language.get(name).prefer_macrolanguage() if tag_is_valid(name) else Language()
     code = language.language
-    if code is None or code in _NO_LANGUAGE or len(code) > 3 or "qaa" <= code.zfill(3) <= "qtz":
+    if code is None or code in _NO_LANGUAGE or len(code) > 3 or _is_private(code):
         raise WsdError(
             f"'{tag}' is not the code of a language. Give its ISO 639 code, such as en, de, fr or "
             "zh."
@@ -29,6 +29,10 @@ def language_code(tag: str) -> str:
             "--language en with your own --stop-words."
         )
     return code
+
+
+def _is_private(code: str) -> bool:
+    return len(code) == 3 and "qaa" <= code <= "qtz"
 
 
 def script_of(code: str) -> str:

@@ -1,4 +1,8 @@
-"""The forms that an English word may take, for finding a target in its sentence."""
+"""The forms that an English word may take, for finding a target in its sentence.
+
+The dictionary cannot stand in for these rules: it gives each spelling one lemma, so that *left*,
+*rose* and *building* are not forms of *leave*, *rise* and *build*.
+"""
 
 import re
 from functools import lru_cache
@@ -62,14 +66,25 @@ def inflections(word: str) -> frozenset[str]:
     ``bank.n`` has only a noun's regular forms, and ``bank`` or ``bank.v`` a verb's as well.
     """
     lemma = lemma_of(word).lower()
-    rules = list(_PLURALS.items())
+    forms = {lemma, *_irregular_forms(lemma)}
+    forms |= {re.sub(old, new, lemma, count=1) for old, new in _PLURALS.items()}
     if not word.endswith((".n", "-n", "_nn")):
-        rules += [(old, new) for old, endings in _OTHER_ENDINGS.items() for new in endings]
-    regular = [re.sub(old, new, lemma, count=1) for old, new in rules]
-    irregular = [
+        forms = forms.union(*verb_forms(lemma))
+    return frozenset(forms)
+
+
+def verb_forms(lemma: str) -> tuple[set[str], set[str]]:
+    """The past forms and the present participles that the word could have as a verb."""
+    rules = [(old, new) for old, endings in _OTHER_ENDINGS.items() for new in endings]
+    regular = {re.sub(old, new, lemma, count=1) for old, new in rules} - {lemma}
+    participles = {form for form in regular if form.endswith("ing")}
+    return regular - participles | _irregular_forms(lemma), participles
+
+
+def _irregular_forms(lemma: str) -> set[str]:
+    return {
         prefix + form
         for prefix in _PREFIXES
         if lemma.startswith(prefix)
         for form in _IRREGULAR.get(lemma.removeprefix(prefix), [])
-    ]
-    return frozenset([lemma, *regular, *irregular])
+    }

@@ -2,11 +2,10 @@
 
 import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from typing import Any
-
-from wsd_dask.errors import WsdError
 
 # The library may list a language under a relative's code, or under an older one.
 _OTHER_CODES = {
@@ -16,7 +15,7 @@ _OTHER_CODES = {
     "nb": ("no",),
     "nn": ("no",),
     "no": ("nb",),
-    "sr": ("hr", "hbs"),
+    "sr": ("hbs",),
 }
 CAPITALIZED_NOUNS = ("de", "gsw", "lb", "nds")  # languages that give every noun a capital
 _ELIDING = ("ca", "fr", "it")
@@ -29,11 +28,23 @@ def _codes(code: str) -> tuple[str, ...]:
 @cache
 def stop_words(code: str) -> frozenset[str]:
     """Function words only: stock lists also hold words that people study, such as *interest*."""
-    own = tomllib.loads((files(__package__) / "stop_words.toml").read_text("utf-8"))
+    own = _own_lists()
     if code in own["lists"]:
         return frozenset(own["lists"][code].split())
     content_words = own["content_words"].get(code, "").split()
     return _stock_list(code).difference(content_words) | elisions(code)
+
+
+@cache
+def _own_lists() -> dict[str, dict[str, str]]:
+    return tomllib.loads((files(__package__) / "stop_words.toml").read_text("utf-8"))
+
+
+def languages_with_stop_words() -> list[str]:
+    """Those that are written with spaces."""
+    import stopwordsiso
+
+    return sorted(stopwordsiso.langs() - {"ja", "th", "zh"})
 
 
 def _stock_list(code: str) -> frozenset[str]:
@@ -56,14 +67,13 @@ def elisions(code: str) -> frozenset[str]:
 
 
 def stemmer(code: str) -> Any:
+    """A new Snowball stemmer, or None if the language has none."""
     import Stemmer
 
     for name in _codes(code):
-        try:
+        with suppress(KeyError):
             return Stemmer.Stemmer(name, 0)
-        except KeyError:
-            continue
-    raise WsdError(f"There is no stemmer for the language '{code}'.")
+    return None
 
 
 @cache

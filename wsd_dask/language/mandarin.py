@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property, lru_cache
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from operator import itemgetter
 
 import numpy as np
@@ -75,6 +75,8 @@ class Mandarin(Language):
     def tokenize(
         self, texts: pa.Array, pieces: pa.Array | None = None, tags: pa.Array | None = None
     ) -> Tokens:
+        if not len(texts):
+            return Tokens.of(self, *_cut(texts, *self._segment([])))
         if pieces is None:
             return self._tokenize_raw(texts.to_pylist())
         if pieces.null_count or (tags is not None and tags.null_count):
@@ -101,29 +103,39 @@ class Mandarin(Language):
         return words
 
     def _tokenize_raw(self, texts: list[str]) -> Tokens:
-        """A batch of passages at a time, so that memory does not depend on a document's length."""
-        written, plain, counts = [], [], []
-        for text, copy in zip(texts, self.plain(texts), strict=True):
-            passages = list(passages_of(copy))
-            edges = accumulate(map(len, passages), initial=0)
-            written += [text[start:stop] for start, stop in pairwise(edges)]
-            plain += passages
-            counts.append(len(passages))
-        batches = [
-            _cut(pa.array(written[batch], pa.large_string()), *self._segment(plain[batch]))
-            for batch in _batches(plain)
-        ]
-        if len(batches) == 1 and len(plain) == len(texts):
+        """A batch of passages at a time, so that a long document takes no more than short ones."""
+        batches, opens_document = [], []
+        for batch in self._batches(texts):
+            written, plain, is_first = zip(*batch, strict=True)
+            column = pa.array(written, pa.large_string())
+            pieces, spaced, bounds, tags = _cut(column, *self._segment(plain))
+            batches.append((pieces.dictionary_encode(), spaced, bounds, tags))
+            opens_document += is_first
+        if len(batches) == 1 and all(opens_document):
             return Tokens.of(self, *batches[0])
-        pieces, spaced, bounds, tags = zip(*batches, strict=True)
-        passage_bounds = bounds_of(np.concatenate([*map(np.diff, bounds)]))
+        all_pieces, all_spaced, all_bounds, all_tags = zip(*batches, strict=True)
+        passage_bounds = bounds_of(np.concatenate([*map(np.diff, all_bounds)]))
         return Tokens.of(
             self,
-            pa.concat_arrays(pieces),
-            np.concatenate(spaced),
-            passage_bounds[bounds_of(counts)],
-            pa.concat_arrays(tags),
+            pa.concat_arrays(all_pieces),
+            np.concatenate(all_spaced),
+            passage_bounds[[*opens_document, True]],
+            pa.concat_arrays(all_tags),
         )
+
+    def _batches(self, texts: list[str]) -> Iterator[list[tuple[str, str, bool]]]:
+        """Each passage as written and as `plain`, and whether it is its document's first."""
+        batch: list[tuple[str, str, bool]] = []
+        size = 0
+        for text in texts:
+            start = 0
+            for passage in passages_of(self.plain([text])[0]):
+                if size >= _BATCH_CHARACTERS:
+                    yield batch
+                    batch, size = [], 0
+                batch.append((text[start : start + len(passage)], passage, start == 0))
+                start, size = start + len(passage), size + len(passage)
+        yield batch
 
     def _segment(self, plain: Sequence[str]) -> tuple[Ints, pa.Array]:
         """The characters at which the texts, end to end, are cut, and the tag of each piece."""
@@ -156,16 +168,6 @@ def _simplified_spelling(word: str) -> str:
     spelled = simplified_word(normalize(word))
     # By itself, 著 does not show whether it is the particle.
     return with_particles(spelled) if len(spelled) > 1 else spelled
-
-
-def _batches(passages: list[str]) -> Iterator[slice]:
-    start = size = 0
-    for at, passage in enumerate(passages):
-        if size >= _BATCH_CHARACTERS:
-            yield slice(start, at)
-            start, size = at, 0
-        size += len(passage)
-    yield slice(start, None)
 
 
 def _parse_entry(entry: str) -> tuple[str, int | None, str]:

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from wsd_dask.arrays import Ints, bounds_of
 
 PASSAGE_LENGTH = 50_000  # the segmenter and OpenCC take some 100 bytes a character
-_TELLING_LENGTH = 2_000  # enough characters to tell a text's script
+_TELLING_LENGTH = 500  # enough characters to tell a text's script
 _CLAUSE_END = re.compile("[\n。！？，；、,;!?] *(?=[^ ])")
 
 _RADICAL = re.compile("[\u2e80-\u2fd5]")
@@ -69,7 +69,7 @@ def with_particles(text: str) -> str:
 
 def converted(text: str) -> str:
     """What OpenCC alone makes of a text."""
-    if not _traditional_character().search(text):
+    if not _changed_by("t2s").search(text):
         return text
     plain = _convert("t2s", text)
     if plain == text or _changes(text, plain) <= _changes(text, traditional(text)):
@@ -80,14 +80,14 @@ def converted(text: str) -> str:
 
 def _is_simplified(text: str) -> bool:
     start = text[:_TELLING_LENGTH]
-    return _changes(start, traditional(start)) > _changes(start, _convert("t2s", start))
+    return len(_changed_by("s2t").findall(start)) > len(_changed_by("t2s").findall(start))
 
 
 @cache
-def _traditional_character() -> re.Pattern[str]:
-    """Characters beyond the common blocks are rare enough to be assumed traditional."""
+def _changed_by(table: str) -> re.Pattern[str]:
+    """Matches one character. Those beyond the common blocks are rare enough to be assumed so."""
     common = np.arange(0x3400, 0xA000)
-    changed = common[code_points(_convert("t2s", " ".join(text_of(common)))[::2]) != common]
+    changed = common[code_points(_convert(table, " ".join(text_of(common)))[::2]) != common]
     return re.compile(f"[{text_of(changed)}\U00020000-\U0010ffff]")
 
 
@@ -123,7 +123,8 @@ def passages_of(text: str) -> Iterator[str]:
 
 
 def _changes(before: str, after: str) -> int:
-    return int(np.count_nonzero(code_points(before) != code_points(after)))
+    runs = (slice(at, at + PASSAGE_LENGTH) for at in range(0, len(before), PASSAGE_LENGTH))
+    return sum(int((code_points(before[run]) != code_points(after[run])).sum()) for run in runs)
 
 
 def _convert(table: str, text: str) -> str:

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wsd_dask.arrays import Bools, Ints, kernel, strings_from_bytes, strings_to_bytes
+from wsd_dask.errors import WsdError
 from wsd_dask.language import Language, lexicon
 from wsd_dask.language.hyphenation import join_broken_words
 from wsd_dask.language.spelling import APOSTROPHES, HYPHENS, INVISIBLES, normalize, normalize_all
@@ -63,7 +64,9 @@ class SpacedLanguage(Language):
         return normalize_all(words)
 
     def stem(self, words: pa.Array) -> pa.Array:
-        return pa.array(lexicon.stemmer(self.code).stemWords(words.to_pylist()), words.type)
+        if (stemmer := lexicon.stemmer(self.code)) is None:
+            raise WsdError(f"There is no stemmer for the language '{self.code}'. Leave out --stem.")
+        return pa.array(stemmer.stemWords(words.to_pylist()), words.type)
 
     @cached_property
     def _classes(self) -> Ints:
