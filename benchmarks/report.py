@@ -15,7 +15,7 @@ import pyarrow as pa
 from playwright.sync_api import Page, sync_playwright
 
 from wsd_dask.discrimination.summary import Line, Sense, WordSummary
-from wsd_dask.report.senses import pack_word, write_report
+from wsd_dask.report.senses import pack_word, paragraph_tokens, write_report
 
 CASES = {"1 word of 50,000 lines": (1, 50_000), "1,000 words of 300 lines": (1_000, 300)}
 SENSES = 4
@@ -27,13 +27,14 @@ VOCABULARY = np.array(
 )
 
 
-def summary(word: str, count: int) -> WordSummary:
-    def contexts() -> list[str]:
-        words = VOCABULARY[random.zipf(1.2, (count, 16)) % len(VOCABULARY)]
+def summary(word: str, count: int, reach: int) -> WordSummary:
+    def contexts(length: int = 16) -> list[str]:
+        words = VOCABULARY[random.zipf(1.2, (count, length)) % len(VOCABULARY)]
         return [f" {' '.join(row)} " for row in words.tolist()]
 
     left, right = contexts(), contexts()
     texts = {"left": left, "keyword": [word] * count, "right": right}
+    texts |= {"before": contexts(reach), "after": contexts(reach), "start": [0] * count}
     source = [str(number) for number in range(count)]
     lines = pa.table(
         texts
@@ -61,9 +62,12 @@ def use(page: Page, path: Path) -> dict[str, int]:
         metrics = {m["name"]: m["value"] for m in session.send("Performance.getMetrics")["metrics"]}
         readings[step] = round(1000 * metrics["TaskDuration"]) - sum(readings.values())
 
-    page.goto(path.as_uri())
+    # The page is in use before the browser has read the paragraphs at its end.
+    page.goto(path.as_uri(), wait_until="commit")
     page.wait_for_selector("#lines .row")
     finished("load")
+    page.wait_for_load_state()
+    finished("paragraphs, in the background")
     page.fill("#search", VOCABULARY[50])
     finished("search")
     page.select_option("#sort", "left")
@@ -81,7 +85,8 @@ def main() -> None:
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
         for case, (words, lines) in CASES.items():
             path = Path(folder) / f"{words}.html"
-            summaries = [summary(f"word{number}", lines) for number in range(words)]
+            reach = paragraph_tokens(words * lines)
+            summaries = [summary(f"word{number}", lines, reach) for number in range(words)]
             started = time.process_time()
             write_report(path, map(pack_word, summaries), title=case, facts={}, failures={})
             results[case] = {

@@ -1,96 +1,14 @@
-"""The sense report, used as people use it, in headless Chromium."""
+"""Reading the sense report, as people do, in headless Chromium."""
 
-import csv
-import shutil
 from dataclasses import replace
 
 import pyarrow as pa
 import pytest
 
-from wsd_dask.discrimination.summary import Line, Sense, WordSummary
-from wsd_dask.formats.tables import read_table
-from wsd_dask.report.senses import pack_word, write_report
-
-playwright = pytest.importorskip("playwright.sync_api")
-expect = playwright.expect
+from tests.report.pages import BANK, DATED, MEAL, click_line, expect, expect_lines, summary
 
 MARKUP = "</script><img src=x><b>\"'&amp;{{ 1 }}<!--"
-
-
-def summary(word, contexts, timeline=None):
-    """A word with a line for each ``(left, right, sense)``, along the map's diagonal."""
-    lines = [
-        Line(left, word, right, f"doc{number}", 1 - number / (2 * len(contexts)))
-        for number, (left, right, _) in enumerate(contexts)
-    ]
-    labels = [sense for *_, sense in contexts]
-    senses = []
-    for sense in range(max(labels) + 1):
-        own = [line for line, label in zip(lines, labels, strict=True) if label == sense]
-        cue = own[0].left.strip()
-        terms = [cue], [cue], [own[0].left + word]
-        share = len(own) / len(lines)
-        senses.append(Sense(f"{word}.{sense + 1}", cue, len(own), share, *terms, own[:1], own[-1:]))
-    rows = [
-        vars(line) | {"title": None, "date": None, "sense": label, "x": place, "y": place}
-        for place, (line, label) in enumerate(zip(lines, labels, strict=True))
-    ]
-    return WordSummary(word, len(lines), senses, pa.Table.from_pylist(rows), timeline or {})
-
-
-BANK = summary(
-    "bank",
-    [
-        ("a savings ", " lent $5 (net)", 0),
-        ("the River\n", " was muddy", 1),
-        ("one central ", " cut rates", 0),
-        ("a blood ", " isn’t a river", 2),
-    ],
-    {"2020-01": [2, 0, 0], "2020-03": [0, 1, 1]},
-)
-MEAL = summary("饭", [("做", "很难", 0), ("吃", "了吗", 0), ("米", "熟了", 1)])
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not on PATH")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(
-            executable_path=chromium, args=["--disable-gpu", "--disable-quic"]
-        )
-
-
-@pytest.fixture
-def report(browser, tmp_path):
-    """Write and open a report. The test fails if the page logs an error or fetches anything."""
-    path, faults = tmp_path / "report.html", []
-    page = browser.new_page(offline=True)
-    page.on("pageerror", faults.append)
-    page.on("console", lambda message: faults.append(message.text))
-    page.on("request", lambda r: r.url.startswith(path.as_uri()) or faults.append(r.url))
-
-    def show(*summaries, title="Senses", facts=None, failures=None):
-        packed = map(pack_word, summaries)
-        write_report(path, packed, title=title, facts=facts or {}, failures=failures or {})
-        page.goto(path.as_uri())
-        expect(page.locator("#word" if summaries else "#message")).to_be_visible()
-        return page
-
-    yield show
-    page.close()
-    assert not faults
-
-
-def expect_lines(page, *numbers):
-    expect(page.locator("#lines .source")).to_have_text([f"doc{number}" for number in numbers])
-
-
-def download(page):
-    with page.expect_download() as started:
-        page.click("#download")
-    assert started.value.suggested_filename == "senses.csv"
-    return started.value.path()
+PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True}
 
 
 def test_cards_describe_the_senses_and_lead_to_their_lines(report):
@@ -101,19 +19,21 @@ def test_cards_describe_the_senses_and_lead_to_their_lines(report):
         ["a savings bank lent $5 (net)", "one central bank cut rates"]
     )
     card.locator(".kwic").first.click()
-    expect(card.get_by_text("100% sure · doc0")).to_be_visible()
+    expect(card.get_by_text("bank.1, 100% sure")).to_be_visible()
     card.get_by_role("button", name="a savings bank", exact=True).click()
     expect_lines(page, 0)
+    card.get_by_role("button", name="2 occurrences").click()
+    expect_lines(page, 0, 2)
 
 
 def test_search_is_literal_and_ignores_case_and_spacing(report):
     page = report(BANK)
     for query, scope, found, marked in [
-        ("river", "whole", [1, 3], ["River", "river"]),
-        ("river bank was", "whole", [1], ["River", "bank", "was"]),
-        ("$5 (", "whole", [0], ["$5 ("]),
-        ("isn't", "whole", [3], ["isn’t"]),
-        (".*", "whole", [], []),
+        ("river", "line", [1, 3], ["River", "river"]),
+        ("river bank was", "line", [1], ["River", "bank", "was"]),
+        ("$5 (", "line", [0], ["$5 ("]),
+        ("isn't", "line", [3], ["isn’t"]),
+        (".*", "line", [], []),
         ("river", "left", [1], ["River"]),
         ("river", "right", [3], ["river"]),
         ("doc2", "source", [2], ["doc2"]),
@@ -122,6 +42,47 @@ def test_search_is_literal_and_ignores_case_and_spacing(report):
         page.select_option("#scope", scope)
         expect_lines(page, *found)
         expect(page.locator("#lines mark")).to_have_text(marked)
+
+
+def test_search_takes_whole_words_unless_asked_for_parts(report):
+    lefts = [
+        "the driver ",
+        "Roe v. ",
+        "a river's ",
+        "rivers ",
+        "ériver ",
+        "这river的",
+        "ＲＩＶＥＲ ",
+    ]
+    page = report(summary("court", [(left, "", 0) for left in lefts]))
+    page.fill("#search", "v")
+    expect_lines(page, 1)
+    page.fill("#search", "river")
+    expect_lines(page, 2, 5, 6)
+    page.check("#parts")
+    expect_lines(page, 0, 2, 3, 4, 5, 6)
+
+
+def test_blanks_in_a_chinese_query_and_words_that_stand_apart(report):
+    page = report(summary("清零", [("动态", "政策", 0), ("动态 ", "", 0), ("病例", "的政策", 0)]))
+    for query in ["动态 清零", "动态清零", " 动态\u3000清零 "]:
+        page.fill("#search", query)
+        expect_lines(page, 0, 1)
+        expect(page.locator("#loose")).to_be_hidden()
+    page.fill("#search", "政策 病例")
+    expect_lines(page, 2)
+    expect(page.locator("#loose")).to_be_visible()
+
+
+def test_every_button_on_a_card_finds_lines(report):
+    word = summary("mercury", [("In ", "’s orbit", 0), ("a ", " lamp", 1)])
+    terms = {"collocations": ["mercury 's orbit"], "telling_words": ["orbit", "sun", "lamp"]}
+    page = report(replace(word, senses=[replace(word.senses[0], **terms), word.senses[1]]))
+    buttons = page.locator(".card").first.locator("button.term")
+    expect(buttons).to_have_text(["orbit", "mercury 's orbit"])
+    for each in buttons.all():
+        each.click()
+        expect_lines(page, 0)
 
 
 def test_sorting_and_filtering_by_sense(report):
@@ -137,52 +98,119 @@ def test_sorting_and_filtering_by_sense(report):
     expect_lines(page, 1, 2, 0)  # by pinyin: chi, mi, zuo
 
 
-def test_names_merge_senses_survive_a_reload_and_download(report):
-    page = report(BANK, MEAL)
-    page.get_by_label("Name for bank.1").fill('=money, "cash"')
-    page.get_by_label("Name for bank.3").fill(' =money,  "cash" ')
-    first_download = download(page)
-    page.reload()
-    expect(page.locator("#totals")).to_have_text("2 senses in 4 occurrences")
+@pytest.mark.parametrize("device", [{}, PHONE])
+def test_a_chosen_line_opens_its_paragraph_beneath_it(report, device):
+    count = 600  # more than one block of paragraphs
+    word = summary(
+        "bank",
+        [(f"then {row} the ", " shut", 0) for row in range(count)],
+        before=[f"Earlier.\nIt rained on day {row}, and " for row in range(count)],
+        after=[" for $& good.\nLater."] * count,
+        title=["Floods"] * count,
+        date=["1998-03-15"] * count,
+    )
+    page = report(word, **device)
+    page.press("#lines", "End")
+    detail = page.locator("#lines .current .detail")
+    expect(detail.locator(".quotation")).to_have_text(
+        "It rained on day 599, and then 599 the bank shut for $& good."
+    )
+    expect(detail.locator(".caption")).to_contain_text("Floods1998-03-15")
+    expect(detail).to_be_in_viewport(ratio=0.99)
+    expect(page.locator("#confirm")).to_be_in_viewport()
+    page.press("#lines", "Home")
+    click_line(page, 5)
+    expect(detail).to_contain_text("day 5,")
+    expect(detail).to_be_in_viewport(ratio=0.99)
+
+
+def test_the_address_and_the_history_hold_word_sense_and_search(report):
+    page = report(MEAL, BANK, address="#Bank")
+    expect(page.locator("h1")).to_have_text("bank")
     page.locator("#sense-filter button").nth(1).click()
-    expect_lines(page, 0, 2, 3)
-
-    file = download(page)
-    assert file.read_bytes() == first_download.read_bytes()
-    assert [tuple(row.values()) for _, row in read_table(file, ["word", "sense", "name"])] == [
-        ("bank", "bank.1", '=money, "cash"'),
-        ("bank", "bank.2", "bank.2"),
-        ("bank", "bank.3", '=money, "cash"'),
-        ("饭", "饭.1", "饭.1"),
-        ("饭", "饭.2", "饭.2"),
-    ]
-    rows = list(csv.reader(file.read_text(encoding="utf-8-sig").splitlines()))
-    assert rows[:2] == [["word", "sense", "name"], ["bank", "bank.1", '\'=money, "cash"']]
-
-    page.get_by_label("Name for bank.3").fill("")
-    expect(page.locator("#totals")).to_have_text("3 senses in 4 occurrences")
+    page.locator("#search").press_sequentially("rates")
+    assert page.url.endswith("#bank?sense=bank.1&search=rates")
+    page.reload()
+    expect_lines(page, 2)
+    page.get_by_role("option", name="饭").click()
+    expect(page.locator("h1")).to_have_text("饭")
+    for lines, search in [([2], "rates"), ([0, 2], ""), ([0, 1, 2, 3], "")]:
+        page.go_back()
+        expect_lines(page, *lines)
+        expect(page.locator("#search")).to_have_value(search)
 
 
-def test_names_do_not_pass_to_the_senses_of_another_run(report):
-    report(BANK).get_by_label("Name for bank.1").fill("money")
-    page = report(summary("bank", [("the river ", "", 0)]))
-    expect(page.get_by_label("Name for bank.1")).to_have_value("bank.1")
+def test_an_address_reaches_dates_and_fields_and_names_a_missing_word(report):
+    fields = pa.array([{"source": source} for source in ["a&b", "a&b", "c", "a&b"]])
+    word = replace(DATED, lines=DATED.lines.append_column("fields", fields))
+    page = report(word, address="#bank?from=2020-02&field=source&value=a%26b&sort=nonsense")
+    expect_lines(page, 1, 3)
+    expect(page.locator("#lines")).to_be_in_viewport()
+    page.goto(page.url.split("#")[0] + "#100%")
+    expect(page.locator("#message")).to_have_text("This report does not have “100%”.")
+    page.go_back()
+    expect_lines(page, 1, 3)
 
 
-def test_map_and_timeline_answer_the_pointer_and_keys(report):
+def test_the_search_box_is_near_by_keyboard(report):
+    page = report(BANK, MEAL)
+    for _ in range(3):
+        page.keyboard.press("Tab")
+    expect(page.locator("#search")).to_be_focused()
+    page.press("#lines", "/")
+    page.keyboard.type("blood\n")
+    expect(page.locator("#lines")).to_be_focused()
+    expect(page.locator("#lines .current")).to_contain_text("doc3")
+
+
+def test_the_map_chooses_a_line_or_a_region(report):
     page = report(BANK)
     corner = {"x": page.locator("#map").bounding_box()["width"] - 10, "y": 10}
     page.hover("#map", position=corner)
     expect(page.locator("#map-tip")).to_contain_text("a blood bank")
     page.click("#map", position=corner)
-    expect(page.locator("#detail")).to_contain_text("doc3")
+    expect(page.locator("#lines .detail")).to_contain_text("doc3")
 
-    page.mouse.move(0, 0)
+    middle = {"x": corner["x"] / 5, "y": page.locator("#map").bounding_box()["height"] * 0.8}
+    page.drag_and_drop("#map", "#map", source_position=middle, target_position=corner | {"y": 40})
+    expect_lines(page, 1, 2)
+    page.get_by_role("button", name="A region of the map").click()
+    expect_lines(page, 0, 1, 2, 3)
+
+
+def test_the_time_chart_has_a_legend_and_filters(report):
+    page = report(DATED)
     for _ in range(3):
-        page.press("#timeline", "ArrowRight")
-    expect(page.locator("#timeline-tip > *")).to_have_text(
+        page.press(".timeline", "ArrowRight")
+    expect(page.locator(".timeline .tip > *")).to_have_text(
         ["Mar 2020: 2 occurrences", "2. the River: 50%", "3. a blood: 50%"]
     )
+    page.press(".timeline", "Enter")
+    expect_lines(page, 1, 3)
+    page.locator(".period").first.click()
+    expect_lines(page, 0, 2)
+    page.locator(".period").last.click(modifiers=["Shift"])
+    expect_lines(page, 0, 1, 2, 3)
+    legend = page.locator(".legend button")
+    expect(legend).to_have_text(["1. a savings", "2. the River", "3. a blood"])
+    legend.last.click()
+    expect_lines(page, 3)
+
+
+def test_no_two_senses_share_a_colour(report):
+    page = report(summary("set", [(f"w{sense} ", "", sense) for sense in range(40)]))
+    dots = page.locator("#sense-filter .dot")
+    colours = dots.evaluate_all("all => all.map(dot => getComputedStyle(dot).backgroundColor)")
+    assert len(set(colours)) == 40
+
+
+def test_the_theme_follows_the_system_until_it_is_switched(report):
+    page = report(BANK, color_scheme="dark")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(21, 24, 28)")
+    page.click("#open-files")
+    page.click("#theme")
+    page.reload()
+    expect(page.locator("body")).to_have_css("background-color", "rgb(250, 249, 246)")
 
 
 def test_page_says_when_lines_are_a_sample_and_hides_an_undated_timeline(report):
@@ -208,17 +236,18 @@ def test_long_lists_draw_few_rows_and_are_reached_by_keyboard(report):
 
 
 def test_text_is_never_markup(report):
-    word = summary(MARKUP, [(MARKUP, MARKUP, 0)])
+    word = summary(MARKUP, [(MARKUP, MARKUP, 0)], title=[MARKUP])
     page = report(word, BANK, title=MARKUP, facts={MARKUP: MARKUP}, failures={MARKUP: MARKUP})
-    for place in ["h1", ".report-title", "#failures dd", "footer dd", "#lines .left"]:
+    click_line(page, 0)
+    for place in ["h1", ".report-title", "#failures dd", "footer dd", "#lines .left", "cite"]:
         expect(page.locator(place)).to_have_text(MARKUP)
     assert page.title() == MARKUP
     assert page.locator("img").count() == 0
 
 
 def test_nothing_overflows_a_phone(report):
-    page = report(summary("w" * 60, [("x" * 90 + " ", " y", 0), ("z ", "", 1)]), MEAL)
-    page.set_viewport_size({"width": 360, "height": 700})
+    page = report(summary("w" * 60, [("x" * 90 + " ", " y", 0), ("z ", "", 1)]), MEAL, **PHONE)
+    click_line(page, 0)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 

@@ -48,3 +48,12 @@ def test_every_occurrence_is_counted_once(totals):
     periods = into_periods({month: [count] for month, count in totals.items()})
     assert sum(count for (count,) in periods.counts) == sum(totals.values())
     assert len(periods.labels) <= 36
+
+
+def test_each_period_says_which_dates_it_spans():
+    by_month = into_periods({"1999-12": [1], "2000-01": [1]})
+    assert by_month.spans == [("1999-12", "1999-12"), ("2000-01", "2000-01")]
+    assert into_periods({"1990": [1], "2009": [1]}).spans[:2] == [
+        ("1990", "1991"),
+        ("1992", "1993"),
+    ]

@@ -22,6 +22,7 @@ _MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct",
 class Periods:
     unit: str
     labels: list[str]
+    spans: list[tuple[str, str]]  # each period's first and last month or, if it is years, year
     counts: list[list[int]]  # (periods, senses); a period with no occurrence keeps its place
 
 
@@ -46,7 +47,16 @@ def into_periods(timeline: Mapping[str, Sequence[int]]) -> Periods | None:
     binned = np.zeros((last - first + 1, counts.shape[1]), np.int64)
     np.add.at(binned, periods - first, counts)
     labels = [_label(period, length) for period in range(first, last + 1)]
-    return Periods(_UNITS[length], labels, binned.tolist())
+    spans = [_span(period, length) for period in range(first, last + 1)]
+    return Periods(_UNITS[length], labels, spans, binned.tolist())
+
+
+def _span(period: int, length: int) -> tuple[str, str]:
+    def date(months: int) -> str:
+        year, month = divmod(months, 12)
+        return f"{year:04}-{month + 1:02}" if length < 12 else f"{year:04}"
+
+    return date(period * length), date((period + 1) * length - 1)
 
 
 def _label(period: int, length: int) -> str:

@@ -2,52 +2,85 @@
 class Cards {
   #word;
   #onRename;
-  #onSearch;
+  #go;
 
-  constructor({ onRename, onSearch }) {
+  constructor({ onRename, go }) {
     this.#onRename = onRename;
-    this.#onSearch = onSearch;
+    this.#go = go;
   }
 
+  /** Cards that are there already are updated in place, so that the focus stays where it is. */
   show(word) {
+    const cards = byId("cards");
+    if (word !== this.#word) cards.replaceChildren();
     this.#word = word;
-    byId("heading").replaceChildren(make("span", { lang: word.lang }, word.text));
-    byId("cards").replaceChildren(...word.senses.map((sense, index) => this.#card(sense, index)));
-    this.regroup();
-  }
-
-  /** Update the cards in place, so that the focus stays where it is. */
-  regroup() {
-    const { occurrences, senses, shares, groups, groupOf } = this.#word;
+    const { revision, senses, counts, entry, lang } = word;
+    const count = revision.groups.filter((group) => !group.isNone).length;
+    byId("heading").replaceChildren(make("span", { lang }, entry.text));
     byId("totals").textContent =
-      `${counted(groups.length, "sense")} in ${counted(occurrences, "occurrence")}`;
-    byId("shares").replaceChildren(...segments(byGroup(groups, shares)));
-    groupOf.forEach(({ first, members }, index) => {
-      const card = byId("cards").children[index];
-      const others = members.filter((sense) => sense !== index).map((sense) => senses[sense].id);
-      const together = percent(sum(members.map((sense) => senses[sense].share)));
-      card.style.setProperty("--sense", colourOf(first));
-      card.querySelector(".merged").textContent = others.length
-        ? `Merged with ${others.join(", ")}: ${together} together.`
-        : "";
-    });
+      `${counted(count, "sense")} in ${counted(entry.occurrences, "occurrence")}`;
+    byId("shares").replaceChildren(...revision.bar(counts));
+    while (cards.children.length > senses.length) cards.lastChild.remove();
+    senses.forEach((_, index) =>
+      this.#update(cards.children[index] ?? cards.appendChild(this.#card(index)), index),
+    );
   }
 
-  #card(sense, index) {
-    const { lang } = this.#word;
-    const currentName = () => this.#word.groupOf[index].name;
+  #update(card, index) {
+    const { revision, senses, counts, entry } = this.#word;
+    const { id, name, isNew } = revision.senses[index];
+    const group = revision.groupOf[index];
+    const write = (selector, text) => (card.querySelector(selector).textContent = text);
+    const others = revision.senses.filter((_, i) => i !== index && revision.groupOf[i] === group);
+    const together = revision.byGroup(counts)[revision.groups.indexOf(group)] / entry.occurrences;
+    card.style.setProperty("--sense", group.colour);
+    card.classList.toggle("none", folded(name) === NONE && (isNew || name === entry.names[index]));
+    write(".name", name === id && !isNew ? senses[index].name : group.name);
+    write(".share", percent(counts[index] / entry.occurrences));
+    write(".all-lines", counted(counts[index], "occurrence"));
+    const notes = [
+      others.length &&
+        `Merged with ${others.map((each) => each.id).join(", ")}: ${percent(together)} together.`,
+      isNew &&
+        !others.length &&
+        !group.isNone &&
+        "New. Run wsd refine to find more lines like yours.",
+    ];
+    write(".merged", notes.filter(Boolean).join(" "));
+    const input = card.querySelector("input");
+    Object.assign(input, { placeholder: id, ariaLabel: `Name for ${id}` });
+    if (input !== document.activeElement) input.value = name;
+  }
+
+  #card(index) {
+    const word = this.#word;
+    const { lang } = word;
+    const sense = word.senses[index];
+    const current = () => word.revision.senses[index];
+    const showLines = (search) =>
+      this.#go(
+        { ...PLAIN_VIEW, word: word.entry.text, sense: current().id, search },
+        { reveal: true, focus: true },
+      );
+
+    let edit; // all that is typed at one go is one edit, and is kept from its first letter
     const name = make("input", {
-      value: currentName(),
-      placeholder: sense.id,
-      ariaLabel: `Name for ${sense.id}`,
       spellcheck: false,
-      oninput: () => this.#onRename(index, name.value),
-      onchange: () => (name.value = currentName()),
+      autocomplete: "off",
+      oninput: () =>
+        (edit = this.#onRename(current().id, oneLine(name.value.normalize()).trim(), edit)),
+      onchange: () => ([name.value, edit] = [current().name]),
     });
     const plain = (text) => make("span", { className: "term", lang }, text);
     const searchable = (text) => {
-      const onclick = () => this.#onSearch(index, text);
-      return make("button", { className: "term", lang, title: "Find its lines", onclick }, text);
+      const pattern = patternFor(text);
+      // A word can tell senses apart from further away than a line reaches.
+      if (!word.lines.some((line) => line.tagged === index && holds(textOf(line), pattern)))
+        return plain(text);
+      return button(
+        { className: "term", lang, title: "Find its lines", onclick: () => showLines(text) },
+        text,
+      );
     };
     const terms = [
       ["Substitutes", sense.substitutes.map(plain)],
@@ -63,10 +96,14 @@ class Cards {
       make(
         "header",
         {},
-        make("h2", { lang }, span("rank", `${index + 1}`), sense.name),
-        span("share", percent(sense.share)),
+        make("h2", { lang }, span("rank", `${index + 1}`), span("name")),
+        span("share"),
         make("label", { className: "note" }, "Name", name),
-        span("note", counted(sense.count, "occurrence")),
+        button({
+          className: "all-lines link",
+          title: "Show its lines",
+          onclick: () => showLines(""),
+        }),
       ),
       make("p", { className: "merged note", role: "status" }),
       make("dl", {}, ...terms),
@@ -75,18 +112,20 @@ class Cards {
     );
   }
 
-  #examples(title, lines, open) {
-    const { lang } = this.#word;
-    const rows = lines.map((line) => {
-      const full = quotation(line, lang, `${percent(line.probability)} sure · ${line.document}`);
-      return make(
-        "details",
-        { className: "example" },
-        make("summary", { lang }, kwic(line)),
-        ...full,
-      );
+  #examples(title, rows, open) {
+    const word = this.#word;
+    const examples = rows.map((row) => {
+      const line = word.lines[row];
+      const summary = make("summary", { lang: word.lang }, kwic(line));
+      const detail = div("detail");
+      const ontoggle = async () =>
+        detail.replaceChildren(
+          word.caption(line),
+          quotation(await word.inParagraph(line), word.lang),
+        );
+      return make("details", { className: "example", ontoggle }, summary, detail);
     });
     const properties = { className: "examples", open, hidden: !rows.length };
-    return make("details", properties, make("summary", {}, title), ...rows);
+    return make("details", properties, make("summary", {}, title), ...examples);
   }
 }

@@ -1,141 +1,146 @@
-// For each scope, the text to search and where it starts in the line.
-const SCOPES = {
-  whole: { text: textOf, start: () => 0 },
-  left: { text: (line) => line.left, start: () => 0 },
-  right: { text: (line) => line.right, start: (line) => line.left.length + line.keyword.length },
-  source: { text: sourceOf, start: () => 0 },
-};
-
-// Chinese has no spaces, so there a context sorts character by character.
-const SORT_UNIT = /\p{Script=Han}|[^\p{Script=Han}\p{P}\p{S}\s]+/gu;
-const SORT_REACH = 32;
-const sortUnits = (text) => text.match(SORT_UNIT) ?? [];
-
-function alphabetical({ lines, lang }, key) {
-  const { compare } = new Intl.Collator(lang || "en");
-  const keys = lines.map((line) => key(line).toLowerCase());
-  const order = Array.from(lines.keys()).sort((a, b) => compare(keys[a], keys[b]));
-  return order.map((index) => lines[index]);
-}
-
-const SORTS = {
-  corpus: (word) => word.lines,
-  left: (word) =>
-    alphabetical(word, (l) => sortUnits(l.left.slice(-SORT_REACH)).reverse().join(" ")),
-  right: (word) => alphabetical(word, (l) => sortUnits(l.right.slice(0, SORT_REACH)).join(" ")),
-  typical: (word) => word.lines.toSorted((a, b) => b.probability - a.probability),
-  doubtful: (word) => word.lines.toSorted((a, b) => a.probability - b.probability),
-  date: (word) => alphabetical(word, (line) => line.date || "undated"),
-};
-
-/** Every line of a word, searched, sorted and filtered by sense. */
+/** The list of lines. One is current, and opens to show its paragraph; several can be selected. */
 class Concordance {
   #word;
-  #sorted;
-  #pattern = null;
-  #sense = null;
-  #selected = null;
-  #onFilter;
+  #scope;
+  #patterns = [];
+  #ticked = new Set();
+  #anchor = null; // where a range of lines begins
+  #paragraph = null; // the current line with the text around it, once that is unpacked
+  #onSelect;
   #list = new VirtualList(byId("lines"), {
-    drawRow: (line) => this.#row(line),
-    onChoose: (line) => this.select(line),
+    drawRow: (line, isCurrent) => this.#row(line, isCurrent),
+    isSelected: (line) =>
+      this.#ticked.size ? this.#ticked.has(line) : line === this.#list.current,
+    onChoose: (line, event) => this.#choose(line, event),
   });
 
-  constructor({ onFilter }) {
-    this.#onFilter = onFilter;
-    byId("search").addEventListener("input", () => this.#filter());
-    byId("scope").addEventListener("change", () => this.#filter());
-    byId("sort").addEventListener("change", () => this.#sort());
+  constructor({ onSelect }) {
+    this.#onSelect = onSelect;
+    const lines = byId("lines");
+    lines.addEventListener("keydown", (event) => this.#press(event));
+    // Shift and click would otherwise select the text between two rows.
+    lines.addEventListener("mousedown", (event) => event.shiftKey && event.preventDefault());
+    byId("select-all").onclick = () => this.#tick(this.#ticked.size ? [] : this.lines);
   }
 
-  show(word) {
-    this.#word = word;
-    this.#sense = this.#selected = null;
-    byId("search").value = "";
+  get lines() {
+    return this.#list.items;
+  }
+
+  /** The lines that a correction would apply to. */
+  get selection() {
+    const { current } = this.#list;
+    return this.#ticked.size
+      ? this.lines.filter((line) => this.#ticked.has(line))
+      : current
+        ? [current]
+        : [];
+  }
+
+  show(word, lines, { scope, patterns, inPlace }) {
+    [this.#word, this.#scope, this.#patterns] = [word, SCOPES[scope], patterns];
     byId("lines").lang = word.lang;
-    const { lines, occurrences } = word;
-    byId("sample").textContent =
-      lines.length < occurrences
-        ? `A random sample of ${number(lines.length)} of the ${number(occurrences)} occurrences.`
-        : "Every occurrence.";
-    this.#sort();
+    if (this.#ticked.size) this.#ticked = new Set(lines.filter((line) => this.#ticked.has(line)));
+    this.#list.show(lines, { inPlace });
+    this.#announce();
   }
 
-  regroup() {
-    this.#filter();
+  /** Make a line current, or none, with nothing else selected. */
+  goTo(line) {
+    this.#ticked.clear();
+    this.#open(line);
   }
 
-  /** Show the lines of one sense that hold a text. */
-  search(sense, text) {
-    this.#sense = sense;
-    byId("search").value = text;
-    byId("scope").value = "whole";
-    this.#filter();
-    this.reveal();
-  }
-
-  reveal() {
-    byId("concordance").scrollIntoView({ block: "nearest" });
+  focus() {
     byId("lines").focus({ preventScroll: true });
   }
 
-  select(line) {
-    this.#selected = line;
-    this.#list.select(line);
-    const hint = make("p", { className: "note" }, "Choose a line to read it with its source.");
-    byId("detail").replaceChildren(...(line ? describe(this.#word, line) : [hint]));
+  /** Take the focus, with a line to act on. */
+  enter() {
+    this.focus();
+    if (!this.#list.current) this.goTo(this.lines.find((line) => !line.isChecked) ?? this.lines[0]);
   }
 
-  #sort() {
-    this.#sorted = SORTS[byId("sort").value](this.#word);
-    this.#selected = null;
-    this.#filter();
+  async #open(line) {
+    const show = () => {
+      this.#list.goTo(line);
+      byId("lines").querySelector(".current")?.scrollIntoView({ block: "nearest" });
+    };
+    this.#anchor = line;
+    show();
+    this.#announce();
+    if (!line) return;
+    const paragraph = await this.#word.inParagraph(line);
+    if (line !== this.#list.current) return;
+    this.#paragraph = { line, paragraph };
+    show();
   }
 
-  #filter() {
-    const { groupOf, lines } = this.#word;
-    const { text } = SCOPES[byId("scope").value];
-    const pattern = (this.#pattern = patternFor(byId("search").value));
-    const found = pattern ? this.#sorted.filter((l) => text(l).search(pattern) >= 0) : this.#sorted;
-    const group = groupOf[this.#sense];
-    const shown = group ? found.filter((line) => groupOf[line.sense] === group) : found;
-
-    const part = shown.length < lines.length ? `${number(shown.length)} of ` : "";
-    byId("line-count").textContent = part + counted(lines.length, "line");
-    this.#drawSenseFilter(found);
-    this.#list.show(shown);
-    this.select(shown.includes(this.#selected) ? this.#selected : null);
-    this.#onFilter(shown);
+  #choose(line, { target, shiftKey, ctrlKey, metaKey, type }) {
+    this.focus();
+    if (target.closest(".detail")) return;
+    const isClick = type === "click";
+    if (shiftKey && this.lines.includes(this.#anchor)) {
+      const ends = [this.#anchor, line].map((each) => this.lines.indexOf(each));
+      const range = this.lines.slice(Math.min(...ends), Math.max(...ends) + 1);
+      this.#ticked = new Set(isClick ? [...this.#ticked, ...range] : range);
+      this.#list.goTo(line);
+      this.#announce();
+    } else if (isClick && (ctrlKey || metaKey || target.matches(".box"))) {
+      this.#toggle(line, target.matches(".box") ? [...this.#ticked] : this.selection);
+    } else if (isClick) {
+      this.goTo(line === this.#list.current && !this.#ticked.size ? null : line);
+    } else {
+      this.#open(line); // the arrow keys pass over a selection and leave it as it is
+    }
   }
 
-  #drawSenseFilter(found) {
-    const { senses, groups, groupOf } = this.#word;
-    const counts = senses.map(() => 0);
-    for (const line of found) counts[line.sense]++;
-    const buttons = [[null, found.length], ...byGroup(groups, counts)].map(([sense, count], i) => {
-      const label = sense === null ? ["All"] : [dot(sense), labelOf(this.#word, groupOf[sense])];
-      const onclick = () => {
-        this.#sense = sense;
-        this.#filter();
-        byId("sense-filter").children[i].focus();
-      };
-      const ariaPressed = groupOf[sense] === groupOf[this.#sense];
-      return make("button", { onclick, ariaPressed }, ...label, span("count", number(count)));
-    });
-    byId("sense-filter").replaceChildren(...buttons);
+  #press(event) {
+    const { key, ctrlKey, metaKey } = event;
+    if (key === " " && this.#list.current) this.#toggle(this.#list.current, [...this.#ticked]);
+    else if (key === "a" && (ctrlKey || metaKey)) this.#tick(this.lines);
+    else if (key === "Escape") this.goTo(null);
+    else return;
+    event.preventDefault();
   }
 
-  #row(line) {
-    const scope = SCOPES[byId("scope").value];
-    const matches = matchesIn(scope.text(line), this.#pattern).map((match) =>
-      match.map((place) => place + scope.start(line)),
+  #toggle(line, among) {
+    this.#anchor = line;
+    this.#tick(among.includes(line) ? among.filter((each) => each !== line) : [...among, line]);
+  }
+
+  #tick(lines) {
+    this.#ticked = new Set(lines);
+    this.#list.redraw();
+    this.#announce();
+  }
+
+  #announce() {
+    byId("select-all").textContent = this.#ticked.size ? "Select none" : "Select all";
+    this.#onSelect(this.selection);
+  }
+
+  #row(line, isCurrent) {
+    const matches = matchesIn(this.#scope.text(line), this.#patterns).map((match) =>
+      match.map((place) => place + this.#scope.start(line)),
     );
-    const [inLine, inSource] = scope === SCOPES.source ? [[], matches] : [matches, []];
-    const group = this.#word.groupOf[line.sense];
-    return [
-      span("sense", dot(group.first), group.name),
+    const [inLine, inSource] = this.#scope === SCOPES.source ? [[], matches] : [matches, []];
+    const { colour, name } = this.#word.groupOf(line);
+    const cells = div(
+      "cells",
+      span(this.#ticked.has(line) ? "box ticked" : "box"),
+      span(line.isChecked ? "sense checked" : "sense", dot(colour), name),
       kwic(line, inLine),
       span("source", ...marked(sourceOf(line), inSource)),
-    ];
+    );
+    // A range is being chosen if the current line is not its anchor, and rows should then stay put.
+    return isCurrent && (line === this.#anchor || this.#paragraph?.line === line)
+      ? [cells, this.#detail(line)]
+      : [cells];
+  }
+
+  #detail(line) {
+    const text = this.#paragraph?.line === line ? this.#paragraph.paragraph : line;
+    return div("detail", this.#word.caption(line), quotation(text, this.#word.lang));
   }
 }

@@ -10,34 +10,60 @@ function separate(labels) {
   }
 }
 
-/** The lines as dots on a canvas. Those outside the concordance's filter are grey. */
+/** The lines as dots on a canvas. Those outside the filters are grey. Dragging marks a region. */
 class SenseMap {
   static MARGIN = 10;
   static REACH = 14;
+  static LEAST_DRAG = 6;
 
   #canvas = byId("map");
   #word = null;
   #shown = [];
   #size = { width: 0, height: 0 };
   #frame = 0;
+  #isInView = false;
+  #region = null;
+  #pressed = null; // where a click or a drag began
 
-  constructor({ onChoose }) {
+  constructor({ onLine, onRegion }) {
     const canvas = this.#canvas;
-    canvas.addEventListener("pointermove", (event) => this.#point(this.#nearest(event)));
-    canvas.addEventListener("pointerleave", () => this.#point(null));
-    canvas.addEventListener("click", (event) => {
-      const line = this.#nearest(event);
-      if (line) onChoose(line);
-    });
+    canvas.onpointerdown = ({ offsetX, offsetY, pointerId, button }) => {
+      if (button !== 0) return;
+      this.#pressed = [offsetX, offsetY];
+      canvas.setPointerCapture(pointerId);
+    };
+    canvas.onpointermove = (event) => {
+      const region = this.#dragged(event);
+      if (region) this.#outline(region);
+      this.#point(region ? null : this.#nearest(event));
+    };
+    canvas.onpointerup = (event) => {
+      if (!this.#pressed) return;
+      const [region, line] = [this.#dragged(event), this.#nearest(event)];
+      if (region) onRegion(region);
+      else if (line) onLine(line);
+    };
+    canvas.onlostpointercapture = () => {
+      this.#pressed = null;
+      this.#outline(this.#region);
+    };
+    canvas.onpointerleave = () => this.#point(null);
     new ResizeObserver(([{ contentRect }]) => {
       this.#size = contentRect;
       this.#drawSoon();
     }).observe(canvas);
+    // Many dots take longer to draw than a search to run, so they wait until they can be seen.
+    new IntersectionObserver(
+      (changes) => {
+        this.#isInView = changes.at(-1).isIntersecting;
+        this.#drawSoon();
+      },
+      { threshold: 0.01, rootMargin: "-60px 0px 100px" },
+    ).observe(canvas);
   }
 
-  show(word, shown) {
-    this.#word = word;
-    this.#shown = shown;
+  show(word, shown, region) {
+    [this.#word, this.#shown, this.#region] = [word, shown, region];
     const [first] = word.lines;
     byId("map-panel").hidden = word.lines.every(({ x, y }) => x === first.x && y === first.y);
     this.#point(null);
@@ -48,6 +74,27 @@ class SenseMap {
     const { width, height } = this.#size;
     const margin = SenseMap.MARGIN;
     return [margin + x * (width - 2 * margin), margin + (1 - y) * (height - 2 * margin)];
+  }
+
+  /** The region between the press and the pointer, unless that is just a click. */
+  #dragged({ offsetX, offsetY }) {
+    if (!this.#pressed) return null;
+    const [fromX, fromY] = this.#pressed;
+    if (Math.hypot(offsetX - fromX, offsetY - fromY) < SenseMap.LEAST_DRAG) return null;
+    const { width, height } = this.#size;
+    const share = (at, size) => clamp((at - SenseMap.MARGIN) / (size - 2 * SenseMap.MARGIN), 0, 1);
+    const xs = [fromX, offsetX].map((x) => share(x, width));
+    const ys = [fromY, offsetY].map((y) => 1 - share(y, height));
+    return [Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)];
+  }
+
+  #outline(region) {
+    byId("map-region").hidden = !region;
+    if (!region) return;
+    const [left, bottom] = this.#place({ x: region[0], y: region[1] });
+    const [right, top] = this.#place({ x: region[2], y: region[3] });
+    const box = { left, top, width: right - left, height: bottom - top };
+    for (const side in box) byId("map-region").style[side] = `${box[side]}px`;
   }
 
   #nearest({ offsetX, offsetY }) {
@@ -68,16 +115,18 @@ class SenseMap {
     const [x, y] = this.#place(line);
     styled(ring, { left: `${x}px`, top: `${y}px` });
     tip.classList.toggle("low", line.y > 0.5);
-    tip.replaceChildren(...describe(this.#word, line));
+    tip.replaceChildren(quotation(line, this.#word.lang), this.#word.caption(line));
   }
 
   #drawSoon() {
     cancelAnimationFrame(this.#frame);
-    if (this.#word) this.#frame = requestAnimationFrame(() => this.#draw());
+    if (this.#word && this.#isInView) this.#frame = requestAnimationFrame(() => this.#draw());
   }
 
   #draw() {
-    const { lines, groups, groupOf } = this.#word;
+    const { lines, revision } = this.#word;
+    const { groups, groupOf } = revision;
+    this.#outline(this.#region);
     this.#canvas.width = this.#size.width * devicePixelRatio;
     this.#canvas.height = this.#size.height * devicePixelRatio;
     const context = this.#canvas.getContext("2d");
@@ -98,10 +147,10 @@ class SenseMap {
         }
       }
     };
-    if (this.#shown.length < lines.length) paint(lines, radiusAmong(lines), "#e6e4de", 1);
+    if (this.#shown.length < lines.length) paint(lines, radiusAmong(lines), GREY, 0.12);
     const labels = groups.flatMap((group) => {
       const points = this.#shown.filter((line) => groupOf[line.sense] === group);
-      paint(points, radiusAmong(this.#shown), colourOf(group.first), 0.6);
+      paint(points, radiusAmong(this.#shown), group.colour, 0.6);
       return points.length ? [this.#label(group, points)] : [];
     });
     byId("map-labels").replaceChildren(...labels);
@@ -114,7 +163,7 @@ class SenseMap {
       new Float32Array(points.map((p) => p[axis])).sort()[points.length >> 1];
     const centre = { x: median("x"), y: median("y") };
     const [x, y] = this.#place(centre);
-    return styled(span("", dot(group.first), group.name), {
+    return styled(span("", dot(group.colour), group.name), {
       left: `${x}px`,
       top: `${y}px`,
       translate: `${-100 * centre.x}% -50%`,

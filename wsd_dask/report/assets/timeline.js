@@ -1,61 +1,103 @@
-/** A column for each period, divided by sense, over a bar for the number of occurrences. */
+/**
+ * A column for each period, divided by sense, over a bar for the number of occurrences.
+ *
+ * `show` takes the periods' `labels`, and `series` of `{ name, colour, counts }`, with a count for
+ * each period. `onPeriods(first, last)` and `onSeries(index)` tell what the user chose, and
+ * `highlight` marks it.
+ */
 class Timeline {
   static MOST_LABELS = 5;
 
-  #word;
-  #current = null;
+  #legend = div("chips legend");
+  #columns = div("periods");
+  #tip = make("div", { className: "tip", role: "status", hidden: true });
+  #labels = [];
+  #series = [];
+  #pointed = null;
+  #anchor = null; // where a range of periods begins
+  #onPeriods;
+  #onSeries;
 
-  constructor() {
-    const chart = byId("timeline");
-    chart.addEventListener("pointerleave", () => this.#point(null));
-    chart.addEventListener("blur", () => this.#point(null));
-    chart.addEventListener("keydown", (event) => {
-      const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-      const last = this.#word.periods.labels.length - 1;
-      if (step) this.#point(clamp((this.#current ?? -1) + step, 0, last));
-    });
+  constructor(element, { onPeriods, onSeries }) {
+    this.#onPeriods = onPeriods;
+    this.#onSeries = onSeries;
+    const scale = div("scale", span("", "100%"), span("", "50%"), span("", "0"));
+    const properties = {
+      className: "plot timeline",
+      role: "group",
+      tabIndex: 0,
+      ariaLabel: "Shares by period. Arrow keys move between periods, and Enter chooses one.",
+      onpointerleave: () => this.#point(null),
+      onblur: () => this.#point(null),
+      onkeydown: (event) => this.#press(event),
+    };
+    element.append(make("div", properties, scale, this.#columns, this.#tip), this.#legend);
   }
 
-  show(word) {
-    this.#word = word;
-    byId("timeline-panel").hidden = !word.periods;
-    if (!word.periods) return;
-    const { unit, labels, counts } = word.periods;
-    const totals = counts.map(sum);
+  show(labels, series) {
+    [this.#labels, this.#series] = [labels, series];
+    const totals = labels.map((_, period) => this.#total(period));
     const most = Math.max(...totals);
     const every = Math.ceil(labels.length / Timeline.MOST_LABELS);
-    byId("timeline-note").textContent =
-      `${counted(sum(totals), "dated occurrence")}, by ${unit}. Grey bars show how many.`;
     const columns = labels.map((label, period) =>
       make(
         "div",
-        { className: "period", onpointerenter: () => this.#point(period) },
-        div("stack", ...segments(byGroup(word.groups, counts[period]))),
+        {
+          className: "period",
+          onpointerenter: () => this.#point(period),
+          onclick: (event) => this.#choose(period, event),
+        },
+        div("stack", ...segments(series.map(({ colour, counts }) => [colour, counts[period]]))),
         div("volume", styled(span(""), { height: `${(100 * totals[period]) / most}%` })),
         div("tick", period % every === 0 ? label.split("–")[0] : ""),
       ),
     );
-    byId("periods").replaceChildren(...columns);
+    this.#columns.replaceChildren(...columns);
+    const entries = series.map(({ name, colour }, index) =>
+      button({ onclick: () => this.#onSeries(index) }, dot(colour), name),
+    );
+    refill(this.#legend, entries);
     this.#point(null);
   }
 
+  /** `isChosen` is asked of each period's index. */
+  highlight(series, isChosen) {
+    [...this.#legend.children].forEach((entry, index) => (entry.ariaPressed = index === series));
+    [...this.#columns.children].forEach((column, period) =>
+      column.classList.toggle("chosen", isChosen(period)),
+    );
+  }
+
+  #total(period) {
+    return sum(this.#series.map(({ counts }) => counts[period]));
+  }
+
+  #press(event) {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (step) this.#point(clamp((this.#pointed ?? -1) + step, 0, this.#labels.length - 1));
+    else if (event.key === "Enter" && this.#pointed !== null) this.#choose(this.#pointed, event);
+  }
+
+  #choose(period, { shiftKey }) {
+    if (!shiftKey || !(this.#anchor in this.#labels)) this.#anchor = period;
+    this.#onPeriods(Math.min(period, this.#anchor), Math.max(period, this.#anchor));
+  }
+
   #point(period) {
-    const tip = byId("timeline-tip");
-    this.#current = period;
-    tip.hidden = period === null;
-    [...byId("periods").children].forEach((column, index) =>
-      column.classList.toggle("current", index === period),
+    this.#pointed = period;
+    this.#tip.hidden = period === null;
+    [...this.#columns.children].forEach((column, index) =>
+      column.classList.toggle("pointed", index === period),
     );
     if (period === null) return;
-    const { groups, groupOf, periods } = this.#word;
-    const total = sum(periods.counts[period]);
-    const rows = byGroup(groups, periods.counts[period])
-      .filter(([, count]) => count > 0)
-      .map(([sense, count]) =>
-        div("", dot(sense), `${labelOf(this.#word, groupOf[sense])}: ${percent(count / total)}`),
+    const total = this.#total(period);
+    const rows = this.#series
+      .filter(({ counts }) => counts[period] > 0)
+      .map(({ name, colour, counts }) =>
+        div("", dot(colour), `${name}: ${percent(counts[period] / total)}`),
       );
-    tip.classList.toggle("far", period < periods.labels.length / 2);
-    const heading = `${periods.labels[period]}: ${counted(total, "occurrence")}`;
-    tip.replaceChildren(make("b", {}, heading), ...rows);
+    this.#tip.classList.toggle("far", period < this.#labels.length / 2);
+    const heading = `${this.#labels[period]}: ${counted(total, "occurrence")}`;
+    this.#tip.replaceChildren(make("b", {}, heading), ...rows);
   }
 }
