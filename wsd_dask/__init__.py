@@ -16,9 +16,11 @@ if TYPE_CHECKING:
     from wsd_dask.api.pairs import pairs as pairs
     from wsd_dask.api.pinyin import pinyin as pinyin
     from wsd_dask.api.pseudowords import pseudowords as pseudowords
+    from wsd_dask.api.read import read as read
     from wsd_dask.api.score import score as score
     from wsd_dask.api.tag import tag as tag
     from wsd_dask.api.train import train as train
+    from wsd_dask.indexing.memory import Document as Document
     from wsd_dask.workflow.run import run as run
     from wsd_dask.workflow.scale import scale as scale
 
@@ -39,13 +41,16 @@ _PACKAGES = {
     "scale": "workflow",
 }
 COMMANDS = tuple(_PACKAGES)
+_PYTHON_ONLY = {"read": "api.read", "Document": "indexing.memory"}
 
 
 def __getattr__(name: str) -> Any:
+    if name in _PYTHON_ONLY:
+        return getattr(import_module(f"{__name__}.{_PYTHON_ONLY[name]}"), name)
     if name not in _PACKAGES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f"{__name__}.{_PACKAGES[name]}.{name}"), name)
 
 
 def __dir__() -> list[str]:
-    return [*COMMANDS, "WsdError"]
+    return [*COMMANDS, *_PYTHON_ONLY, "WsdError"]

@@ -22,7 +22,7 @@ TOPICS = {
 }
 # Settings on the client, which alone decides how work is cut up.
 SMALL_BLOCKS = {
-    "wsd_dask.indexing.corpus:BLOCK_BYTES": {"en": 40_000, "zh": 40_000},
+    "wsd_dask.indexing.segments:BLOCK_BYTES": {"en": 40_000, "zh": 40_000},
     "wsd_dask.contexts.sampling:BLOCK_BYTES": 100_000,
 }
 

@@ -26,6 +26,8 @@ def test_a_model_gives_the_same_tags(cluster, released, expected, tmp_path, mode
     for number, (tagged, tags) in enumerate(expected["tags"][model].items()):
         output = tmp_path / f"{number}.jsonl"
         wsd_dask.tag(released / "models" / model, released / tagged, output=output)
+        if tagged == "inputs/readings-instances.csv":  # it has no ids, and those made up changed
+            tags = [{name: tag[name] for name in tag if name != "id"} for tag in tags]
         assert_same(read_jsonl(output), tags)
 
 

@@ -73,6 +73,8 @@ def _parameter(field: dataclasses.Field[Any], detail: Any) -> click.Parameter:
     if detail.annotation is bool:
         switch = f"{flag}/--no-{flag[2:]}" if detail.default else flag
         return click.Option([switch], is_flag=True, default=detail.default, help=detail.description)
+    if detail.annotation == bool | None:
+        return click.Option([f"{flag}/--no-{flag[2:]}"], default=None, help=detail.description)
     choices = choices_within(detail.annotation)
     choices += ["N"] if int in types or float in types else []
     choices += ["[yes|no]"] if bool in types else []

@@ -56,7 +56,7 @@ def _keep_first_copies(
     if len(kept) == segment.facts.documents:
         return segment
     group = folder / fingerprint(segment.name, kept.tolist())
-    return Segment.open(group) or Segment.write(
+    return Segment.find(group) or Segment.write(
         group,
         segment.tokens().select(kept),
         segment.documents().take(kept),

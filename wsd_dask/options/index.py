@@ -1,13 +1,16 @@
 from dataclasses import KW_ONLY
-from typing import Annotated, Literal
+from typing import Annotated
 
-from pydantic import Field, PositiveInt
+from pydantic import AfterValidator, Field, PositiveInt
 
+from wsd_dask.language.codes import language_code
 from wsd_dask.options.cluster import ClusterOptions
+from wsd_dask.options.corpus import Corpus as Corpus
 from wsd_dask.options.declare import Location, Many, Sweep, about, options
+from wsd_dask.options.marks import Mark
 from wsd_dask.options.reading import ReadingOptions
 
-LanguageCode = Literal["en", "zh"]
+LanguageCode = Annotated[str, AfterValidator(language_code)]
 MAX_WINDOW = 500
 
 
@@ -18,9 +21,7 @@ class SourceOptions(ReadingOptions, ClusterOptions):
     _: KW_ONLY
     language: Annotated[
         LanguageCode | None,
-        about(
-            "en for languages written with spaces, zh for Mandarin. Default: the store's, or en."
-        ),
+        about("ISO code of the text's language, such as de or zh. Default: the store's, or en."),
     ] = None
     user_dictionary: Annotated[
         Location | None, about("Words for the Mandarin segmenter: word [frequency] [POS].")
@@ -50,9 +51,30 @@ class CountingOptions:
 
 @options
 class IndexOptions(CountingOptions, SourceOptions):
-    """Tokenize and count a corpus into a store."""
+    """Tokenize and count a corpus into a store.
 
-    sources: Annotated[Many[Location], about("Files, folders, globs or fsspec URLs.")]
+    A store keeps its settings: what is not given again stays as it was.
+    """
+
+    sources: Annotated[
+        Corpus,
+        about("Files, folders, globs or fsspec URLs. The store itself stands for all it holds."),
+    ]
     _: KW_ONLY
-    output: Annotated[Location, about("The store to write or bring up to date.")]
+    output: Annotated[
+        Location | None, about("The store to write or bring up to date."), Mark.OPTIONAL_IN_PYTHON
+    ] = None
     replace: Annotated[bool, about("Drop what the store holds from sources not named now.")] = False
+    rebuild: Annotated[
+        bool, about("Count everything again, and have the next job fit a new cloze encoder.")
+    ] = False
+    reset: Annotated[
+        Sweep[str], about("Put a setting of the store back to its default, such as text-field.")
+    ] = ()
+    # Declared again, so that "no" can be told from "as it was".
+    drop_duplicates: Annotated[
+        bool | None, about("Keep only the first of identical documents.")
+    ] = None  # type: ignore[assignment]
+    skip_bad: Annotated[
+        bool | None, about("Go on past damaged files and records, and list them.")
+    ] = None  # type: ignore[assignment]

@@ -1,5 +1,7 @@
 from typing import Annotated
 
+from pydantic import BeforeValidator
+
 from wsd_dask.options.declare import Location, about, options
 
 
@@ -7,5 +9,9 @@ from wsd_dask.options.declare import Location, about, options
 class InfoOptions:
     """Describe a store, or one word in it."""
 
-    store: Annotated[Location, about("A store made by `wsd index`.")]
+    store: Annotated[
+        Location,
+        BeforeValidator(lambda given: getattr(given, "store", given)),  # the result of `index`
+        about("A store made by `wsd index`."),
+    ]
     word: Annotated[str | None, about("A word, for its counts and neighbours.")] = None

@@ -1,38 +1,46 @@
 """A store as a whole: the manifest that names its segments, and the layers derived from them."""
 
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
-
-import fsspec
+from typing import Any, NamedTuple
 
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.output import MARKER, output_folder
 from wsd_dask.formats.streams import filesystem_of, is_url
-from wsd_dask.store.group import ArrayGroup, fingerprint
+from wsd_dask.store.group import ArrayGroup, DamageError, fingerprint
+from wsd_dask.store.locations import root_of as root_of
 from wsd_dask.store.locking import confirm_lock, locked
-from wsd_dask.store.segment import Segment, SegmentFacts
+from wsd_dask.store.segment import Segment, SegmentFacts, Tokenization, fields_of
 
 FORMAT = "wsd-dask-store"
-VERSION = 1
+VERSION = 2
+# Layers of counts are of exactly the store's segments. These outlast the adding of a few more.
+LASTING_LAYERS = ("cloze",)
 
 
-def root_of(location: str | Path) -> ArrayGroup:
-    """Absolute, because workers have other working directories."""
-    url = str(location).removeprefix("file://").rstrip("/")
-    return ArrayGroup(url if is_url(url) else os.path.abspath(os.path.expanduser(url)))
+class Basis(NamedTuple):
+    """The corpus as it was when its lasting layers were last given up."""
+
+    content: str
+    words: int
 
 
 def is_store(location: str | Path) -> bool:
-    """Whether `wsd index` has written here, even if it did not finish."""
-    return not fsspec.core.has_magic(str(location)) and any(
-        (group.attributes() or {}).get("format") == FORMAT
-        for group in (root_of(location), root_of(location) / "segments")
-    )
+    """Whether `wsd index` has written here, even if it did not finish or there is damage."""
+    url = str(location)
+    if is_url(url) and any(sign in url for sign in ("*", "?", "::")):
+        return False
+    # A web server may answer anything for a page that it lacks. The reader reports real faults.
+    faults = (OSError, WsdError) if url.startswith("http") or not is_url(url) else (DamageError,)
+    for group in (root_of(url), root_of(url) / "segments"):
+        with suppress(*faults):
+            if (group.attributes(checked=False) or {}).get("format") == FORMAT:
+                return True
+    return False
 
 
 @dataclass(frozen=True)
@@ -48,49 +56,83 @@ class Store:
     duplicates: int = 0
     duplicates_dropped: bool = False
     ignored: Sequence[str] = ()
+    reading: Mapping[str, Any] = field(default_factory=dict)  # the reading options that were given
+    originals: Sequence[Segment] = ()  # the segments before duplicates were dropped, if any were
+    basis: Basis | None = None
     spare: ArrayGroup | None = None  # takes the new layers of a store that cannot be written
 
     @classmethod
-    def open(cls, location: str | Path) -> "Store":
+    def open(cls, location: str | Path | ArrayGroup) -> "Store":
         root = root_of(location)
+        _require_known_version(root)
         manifest = root.attributes() or {}
-        if manifest.pop("format", None) != FORMAT:
-            if is_store(location):
-                raise WsdError(f"{location} is half-written. Run `wsd index` again to finish it.")
-            raise WsdError(f"{location} is not a store. Make one with `wsd index SOURCE -o STORE`.")
-        if (version := manifest.pop("version")) != VERSION:
+        if manifest.get("format") != FORMAT:
+            if is_store(root.url):
+                raise WsdError(f"{root.url} is half-written. Run `wsd index` again to finish it.")
+            raise WsdError(f"{root.url} is not a store. Make one with `wsd index SOURCE -o STORE`.")
+        return cls._from_manifest(root, manifest)
+
+    @classmethod
+    def recover(cls, root: ArrayGroup) -> "Store | None":
+        """The store that was last committed here, by the manifest's copy if need be."""
+        _require_known_version(root)
+        damage = None
+        for group in (root, root / "segments"):
+            try:
+                if "segments" in (manifest := group.attributes() or {}):
+                    return cls._from_manifest(root, manifest)
+            except DamageError as error:
+                damage = error
+        if damage:
             raise WsdError(
-                f"{location} has format version {version}, and this wsd-dask reads version "
-                f"{VERSION}. Upgrade wsd-dask."
-            )
+                f"{root.url} is damaged, and has lost its list of sources and its settings. Index "
+                "the corpus into a new store."
+            ) from damage
+        return None
+
+    @classmethod
+    def _from_manifest(cls, root: ArrayGroup, manifest: dict[str, Any]) -> "Store":
+        del manifest["format"], manifest["version"]
         manifest["user_dictionary"] = tuple(manifest["user_dictionary"])
-        manifest["segments"] = numbered(
-            [
-                Segment(root / "segments" / entry.pop("name"), SegmentFacts(**entry))
-                for entry in manifest["segments"]
-            ]
-        )
+        if manifest.get("basis"):
+            manifest["basis"] = Basis(*manifest["basis"])
+        for name in ("segments", "originals"):
+            manifest[name] = numbered(
+                [
+                    Segment(root / "segments" / entry.pop("name"), SegmentFacts(**entry))
+                    for entry in manifest.get(name, ())
+                ]
+            )
         return cls(root, **manifest)
 
-    def commit(self, keep: Sequence[Segment] = ()) -> None:
-        """Swap the manifest in, then delete what it no longer needs, apart from ``keep``."""
+    def commit(self) -> None:
+        """Swap the manifest in, then delete what it no longer needs."""
+        if len({segment.facts.tokenizer for segment in self.segments}) > 1:
+            raise RuntimeError("A store may not mix two versions of the tokenizer.")
         manifest = {
             "format": FORMAT,
             "version": VERSION,
             "language": self.language,
-            "user_dictionary": list(self.user_dictionary),
+            "user_dictionary": self.user_dictionary,
             "segments": [{"name": each.name, **asdict(each.facts)} for each in self.segments],
+            "originals": [{"name": each.name, **asdict(each.facts)} for each in self.originals],
             "sources": self.sources,
+            "reading": dict(self.reading),
             "counting": self.counting,
             "duplicates": self.duplicates,
             "duplicates_dropped": self.duplicates_dropped,
-            "ignored": list(self.ignored),
+            "ignored": self.ignored,
+            "basis": self.basis,
         }
         confirm_lock(self.root.url)
-        self.root.replace_attributes(manifest)
-        (self.root / "segments").keep_only({each.name for each in [*self.segments, *keep]})
+        self.root.write(attributes=manifest)
+        (self.root / "segments").write(attributes=manifest)
+        (self.root / "segments").keep_only({s.name for s in [*self.segments, *self.originals]})
         _prepare_layers(self.root, self.content)
-        (self.root / "layers").keep_only({self.content})
+        (self.root / "layers").keep_only({self.content, self._lasting_content})
+        if self._lasting_content != self.content:
+            lasting = self.root / "layers" / self._lasting_content
+            lasting.keep_only({each.name for each in lasting.children() if _is_lasting(each.name)})
 
     @property
     def documents(self) -> int:
@@ -104,9 +146,26 @@ class Store:
     def skipped(self) -> list[str]:
         return [entry for segment in self.segments for entry in segment.facts.skipped]
 
+    @property
+    def fields(self) -> tuple[str, ...]:
+        """The columns of `Segment.documents` after id, title and date: source and those kept."""
+        return fields_of(self.segments)
+
+    @property
+    def tokenizer(self) -> int:
+        return self.segments[0].facts.tokenizer
+
+    @property
+    def tokenization(self) -> Tokenization:
+        return Tokenization(self.language, self.user_dictionary, self.tokenizer)
+
     @cached_property
     def content(self) -> str:
         return fingerprint([segment.name for segment in self.segments])
+
+    @property
+    def _lasting_content(self) -> str:
+        return self.basis.content if self.basis else self.content
 
     def with_spare(self, folder: str | Path) -> "Store":
         return replace(self, spare=self.spare or root_of(folder))
@@ -117,20 +176,42 @@ class Store:
         A layer that is to stay ``apart`` from the store's own goes into the spare folder.
         """
         name = f"{kind}-{fingerprint(settings)}"
-        own = self.root / "layers" / self.content / name
-        if own.exists() or (not apart and _prepare_layers(self.root, self.content)):
+        content = self._lasting_content if _is_lasting(name) and not apart else self.content
+        own = self.root / "layers" / content / name
+        if own.exists() or (not apart and _prepare_layers(self.root, content)):
             return own
         if self.spare is None or not _prepare_layers(self.spare, self.content):
             raise WsdError(f"Cannot write to {self.root.url}. Check its permissions and the disk.")
         return self.spare / "layers" / self.content / name
 
+    def layers(self) -> list[ArrayGroup]:
+        """All that the store itself has for this corpus, finished or not."""
+        contents = dict.fromkeys([self.content, self._lasting_content])
+        return [layer for name in contents for layer in (self.root / "layers" / name).children()]
+
 
 def numbered(segments: Sequence[Segment]) -> list[Segment]:
-    result, first = [], 0
+    """The segments of one corpus, each knowing its place there and the corpus's fields."""
+    result, first, fields = [], 0, fields_of(segments)
     for segment in segments:
-        result.append(replace(segment, first_document=first))
+        result.append(replace(segment, first_document=first, fields=fields))
         first += segment.facts.documents
     return result
+
+
+def _is_lasting(layer: str) -> bool:
+    return layer.rpartition("-")[0] in LASTING_LAYERS
+
+
+def _require_known_version(root: ArrayGroup) -> None:
+    """A later version may also keep its checksums in another way."""
+    with suppress(DamageError):
+        version = (root.attributes(checked=False) or {}).get("version")
+        if isinstance(version, int) and version > VERSION and is_store(root.url):
+            raise WsdError(
+                f"{root.url} has format version {version}, and this wsd-dask reads up to version "
+                f"{VERSION}. Upgrade wsd-dask."
+            )
 
 
 def _prepare_layers(root: ArrayGroup, content: str) -> bool:
@@ -139,21 +220,22 @@ def _prepare_layers(root: ArrayGroup, content: str) -> bool:
     if os.path.isdir(root.url) and not os.stat(root.url).st_mode & 0o222:
         return False
     try:
-        (root / "layers").replace_attributes({})
-        (root / "layers" / content).replace_attributes({})
+        (root / "layers").write()
+        (root / "layers" / content).write()
     except OSError:
         return False
     return True
 
 
 @contextmanager
-def writing(location: str | Path) -> Iterator[ArrayGroup]:
+def writing(location: str | Path | ArrayGroup) -> Iterator[ArrayGroup]:
     """Hold a store for one job, and give its root."""
     root = root_of(location)
     if is_url(root.url):
         _refuse_other_files(root.url)
     with locked(root.url) if is_url(root.url) else output_folder(root.url, "index"):
-        (root / "segments").replace_attributes({"format": FORMAT})
+        if not (root / "segments").is_intact():
+            (root / "segments").write(attributes={"format": FORMAT})
         yield root
 
 

@@ -41,8 +41,8 @@ class Matrix:
             labels = np.array(words.to_pylist(), np.dtypes.StringDType())
             (self.group / name).write_array("word", labels, _encoded("string-array", "0.2.0"))
             frame = {**_encoded("dataframe", "0.2.0"), "_index": "word", "column-order": []}
-            (self.group / name).write(attributes=frame)
-        self.group.write(attributes=_encoded("anndata", "0.1.0"))
+            (self.group / name).write(attributes=frame, written=["word"])
+        self.group.write(attributes=_encoded("anndata", "0.1.0"), written=["X", "obs", "var"])
 
     @property
     def shape(self) -> tuple[int, int]:

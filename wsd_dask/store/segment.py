@@ -1,22 +1,41 @@
 """A segment: one block of the corpus, tokenized, with ids of its own that never change."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
 
-from wsd_dask.arrays import Ints
+from wsd_dask.arrays import Ints, strings_from_bytes, strings_to_bytes
+from wsd_dask.language import TOKENIZER_VERSION, Language, get_language
 from wsd_dask.language.tokens import Tokens
 from wsd_dask.store.group import ArrayGroup
 
 DOCUMENT_COLUMNS = ("id", "title", "date")
 
 
+class Tokenization(NamedTuple):
+    """Everything that decides how text is cut into words."""
+
+    language: str
+    user_dictionary: tuple[str, ...] = ()
+    version: int = TOKENIZER_VERSION
+
+    def tools(self) -> Language:
+        return get_language(*self)
+
+
 @dataclass(frozen=True)
 class SegmentFacts:
+    """The defaults are those of format 1."""
+
     documents: int
     words: int
     tagged: bool
     skipped: list[str] = field(default_factory=list)  # damaged input that was left out
+    fields: list[str] = field(default_factory=list)  # those with a value in any of its documents
+    tokenizer: int = 1
 
 
 @dataclass(frozen=True)
@@ -26,10 +45,12 @@ class Segment:
     group: ArrayGroup
     facts: SegmentFacts
     first_document: int = 0  # the number of its first document in the whole corpus
+    fields: tuple[str, ...] = ()  # those of the whole corpus
 
     @classmethod
-    def open(cls, group: ArrayGroup) -> "Segment | None":
-        attributes = group.attributes()
+    def find(cls, group: ArrayGroup) -> "Segment | None":
+        """The segment that was written here, unless it is unfinished or damaged."""
+        attributes = group.attributes() if group.is_intact() else None
         return None if attributes is None else cls(group, SegmentFacts(**attributes))
 
     @classmethod
@@ -41,6 +62,9 @@ class Segment:
         digests: Ints,
         skipped: list[str],
     ) -> "Segment":
+        """``documents`` has the `DOCUMENT_COLUMNS`, and then a column for each field."""
+        columns = {name: documents[name].combine_chunks() for name in documents.column_names}
+        fields = [n for n in columns if n not in DOCUMENT_COLUMNS and _has_values(columns[n])]
         frequency, document_frequency = tokens.stream.counts(len(tokens.words))
         arrays = {
             "ids": tokens.ids,
@@ -52,17 +76,20 @@ class Segment:
             "frequency": frequency,
             "document_frequency": document_frequency,
             "digests": digests,
-            **{name: documents[name].combine_chunks() for name in DOCUMENT_COLUMNS},
+            **{name: columns[name] for name in DOCUMENT_COLUMNS},
+            # A field's own name may not be fit for a folder.
+            **{f"field{number}": columns[name] for number, name in enumerate(fields)},
         }
         if tagged := tokens.tags is not None:
             arrays |= {"tag_ids": tokens.tag_ids, "tags": tokens.tags}
-        facts = SegmentFacts(tokens.documents, int(frequency.sum()), tagged, skipped)
+        words = int(frequency.sum())
+        facts = SegmentFacts(tokens.documents, words, tagged, skipped, fields, tokens.version)
         group.write(arrays, vars(facts))
         return cls(group, facts)
 
     @property
     def name(self) -> str:
-        return self.group.url.rsplit("/", 1)[-1]
+        return self.group.name
 
     def tokens(self) -> Tokens:
         read, tagged = self.group.read, self.facts.tagged
@@ -75,10 +102,18 @@ class Segment:
             words=self.group.read_strings("words"),
             tag_ids=read("tag_ids") if tagged else None,
             tags=self.group.read_strings("tags") if tagged else None,
+            version=self.facts.tokenizer,
         )
 
     def documents(self) -> pa.Table:
-        return pa.table({name: self.group.read_strings(name) for name in DOCUMENT_COLUMNS})
+        """Id, title, date, source and the kept fields, as strings that are empty where unknown."""
+        columns = {name: self.group.read_strings(name) for name in DOCUMENT_COLUMNS}
+        offsets = np.zeros(self.facts.documents + 1, np.int64)
+        blank = strings_from_bytes(np.zeros(0, np.uint8), offsets)
+        columns |= dict.fromkeys(self.fields or fields_of([self]), blank)
+        for number, name in enumerate(self.facts.fields):
+            columns[name] = self.group.read_strings(f"field{number}")
+        return pa.table(columns)
 
     def digests(self) -> Ints:
         """A 64-bit hash of each document's text."""
@@ -86,6 +121,14 @@ class Segment:
 
     def word_counts(self) -> pa.Table:
         return read_word_counts(self.group)
+
+
+def fields_of(segments: Iterable[Segment]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(["source", *(n for each in segments for n in each.facts.fields)]))
+
+
+def _has_values(strings: pa.Array) -> bool:
+    return len(strings_to_bytes(strings)[0]) > 0
 
 
 def read_word_counts(group: ArrayGroup, count: int | None = None) -> pa.Table:

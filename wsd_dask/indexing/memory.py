@@ -1,0 +1,192 @@
+"""Documents that are in memory: texts, dicts, `Document` records and frames."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wsd_dask.errors import WsdError
+from wsd_dask.formats.corpus.dates import iso_date
+from wsd_dask.formats.corpus.fields import find_fields
+from wsd_dask.formats.corpus.reader import Settings
+from wsd_dask.formats.records import Documents
+from wsd_dask.options.reading import ReadingOptions
+
+_STRING = pa.large_string()
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_ROLES = ("id", "text", "title", "date")
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A document of `wsd_dask.read`. Change one with `dataclasses.replace`.
+
+    ``date`` is ISO 8601, as far as it is known, and ``fields`` holds those that were kept. A source
+    that is cut into words already gives ``pieces`` and perhaps ``tags``, their parts of speech,
+    which count as long as the pieces still add up to the text.
+    """
+
+    id: str
+    text: str
+    title: str = ""
+    date: str = ""
+    source: str = ""
+    fields: Mapping[str, Any] = field(default_factory=dict)
+    pieces: Sequence[str] | None = field(default=None, repr=False)
+    tags: Sequence[str] | None = field(default=None, repr=False)
+
+
+def records_of(documents: Documents) -> Iterator[Document]:
+    columns = documents.ids, documents.texts, documents.titles, documents.dates
+    fields = {name: values.to_pylist() for name, values in documents.fields.items()}
+    sources = fields.pop("source", [""] * len(documents))
+    pieces, tags = (
+        [None] * len(documents) if column is None else column.to_pylist()
+        for column in (documents.pieces, documents.tags)
+    )
+    for row, values in enumerate(zip(*(column.to_pylist() for column in columns), strict=True)):
+        kept = {name: column[row] for name, column in fields.items()}
+        yield Document(*values, sources[row], kept, pieces[row], tags[row])  # type: ignore[call-arg]
+
+
+def documents_of(
+    given: Any, options: ReadingOptions | None = None, *, prefix: str = ""
+) -> tuple[Documents, Sequence[Any]]:
+    """The documents of a text, a list or a frame, and each one's position or label there.
+
+    Strings are always texts here. An entry that has no id gets ``prefix`` and its position.
+    """
+    if hasattr(given, "__dask_graph__"):
+        raise WsdError("This takes texts that are in memory. Map it over the Dask collection.")
+    if hasattr(type(given), "iloc"):
+        return _of_pandas(given, options or ReadingOptions()), given.index
+    if hasattr(type(given), "__arrow_c_stream__"):
+        stream = pa.chunked_array(given)
+        if not pa.types.is_struct(stream.type):
+            return documents_of(stream.to_pylist(), options, prefix=prefix)
+        table, positions = pa.table(given), range(len(stream))
+        columns = {name: table[name].combine_chunks() for name in table.column_names}
+        return _of_columns(columns, _ids(positions, prefix), options or ReadingOptions()), positions
+    if isinstance(given, Mapping | bytes) or not isinstance(given, Iterable):
+        raise _not_a_document(given)
+    items = [given] if isinstance(given, str) else list(given)
+    return _of_items(items, _ids(range(len(items)), prefix), options), range(len(items))
+
+
+def _of_items(items: list[Any], ids: pa.Array, options: ReadingOptions | None) -> Documents:
+    if all(isinstance(item, str) or _is_missing(item) for item in items):
+        blank = pa.array([""] * len(items), _STRING)
+        texts = _texts([item if isinstance(item, str) else "" for item in items])
+        return Documents(ids, texts, blank, blank)
+    options = options or ReadingOptions()
+    if all(isinstance(item, Document) for item in items):
+        return _of_records(items, ids, options)
+    if wrong := [item for item in items if not isinstance(item, Mapping)]:
+        raise _not_a_document(next((w for w in wrong if not isinstance(w, str)), wrong[0]))
+    return _of_columns(_columns_of(items), ids, options)
+
+
+def _of_records(records: list[Document], ids: pa.Array, options: ReadingOptions) -> Documents:
+    columns = {name: _column([getattr(each, name) for each in records]) for name in _ROLES}
+    columns["source"] = _column([each.source for each in records])
+    for name, column in _columns_of([each.fields for each in records]).items():
+        columns[f"{name}_" if name in columns else name] = column
+    documents = _of_columns(columns, ids, ReadingOptions(date_order=options.date_order))
+    cut = [each if each.pieces and "".join(each.pieces) == each.text else None for each in records]
+    lists = [[each and getattr(each, name) for each in cut] for name in ("pieces", "tags")]
+    pieces, tags = (pa.array(rows, pa.large_list(_STRING)) if any(rows) else None for rows in lists)
+    return replace(documents, pieces=pieces, tags=tags)
+
+
+def _of_pandas(frame: Any, options: ReadingOptions) -> Documents:
+    labels = _strings(_column(frame.index.to_flat_index().map(_label).to_numpy(object)))
+    if frame.ndim == 1:
+        return _of_items(frame.astype(object).where(frame.notna(), None).tolist(), labels, options)
+    if frame.columns.has_duplicates:
+        twice = frame.columns[frame.columns.duplicated()][0]
+        raise WsdError(f"The DataFrame has two columns called '{twice}'. Rename or drop one.")
+    columns = {str(name): _column(values) for name, values in frame.items()}
+    return _of_columns(columns, labels, options, ids_win=not options.id_field)
+
+
+def _label(label: Any) -> str:
+    return ":".join(map(str, label)) if isinstance(label, tuple) else str(label)
+
+
+def _of_columns(
+    columns: dict[str, pa.Array], ids: pa.Array, options: ReadingOptions, *, ids_win: bool = False
+) -> Documents:
+    """Columns with no role are kept as fields, unless they hold lists or other nested values."""
+    settings = Settings("", *(getattr(options, name) for name in Settings._fields[1:]))
+    try:
+        roles = dict(find_fields(tuple(columns), settings))
+    except LookupError as error:
+        raise WsdError(f"In the documents given, {error}") from None
+    if ids_win:
+        roles.pop("id", None)
+    if pa.types.is_nested(columns[roles["text"]].type):
+        raise WsdError(f"The column '{roles['text']}' does not hold strings. Give text_field.")
+    own_ids, texts, titles, dates = (
+        _strings(columns[roles[role]] if role in roles else pa.nulls(len(ids))) for role in _ROLES
+    )
+    spellings = pc.dictionary_encode(pc.replace_substring_regex(dates, r"[T ]\d\d:\d\d:.*Z?$", ""))
+    try:
+        days = [iso_date(date, options.date_order) for date in spellings.dictionary.to_pylist()]
+    except ValueError as error:
+        raise WsdError(f"In the column '{roles['date']}', {error}") from None
+    fields = {
+        f"{name}_" if name in _ROLES else name: _strings(column)
+        for name, column in columns.items()
+        if name not in roles.values() and not pa.types.is_nested(column.type)
+    }
+    ids = pc.if_else(pc.equal(own_ids, ""), ids, own_ids)
+    return Documents(ids, texts, titles, _texts(days).take(spellings.indices), fields=fields)
+
+
+def _columns_of(rows: Sequence[Mapping[Any, Any]]) -> dict[str, pa.Array]:
+    names = dict.fromkeys(name for row in rows for name in row)
+    return {str(name): _column([row.get(name) for row in rows]) for name in names}
+
+
+def _column(values: Any) -> pa.Array:
+    """Values that Arrow has no one type for become strings."""
+    try:
+        column = pa.array(values, from_pandas=True)
+    except (pa.ArrowException, TypeError, OverflowError, UnicodeError):
+        return _texts(["" if _is_missing(value) else str(value) for value in values])
+    return column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
+
+
+def _strings(column: pa.Array) -> pa.Array:
+    if isinstance(column.type, pa.BaseExtensionType) or pa.types.is_duration(column.type):
+        column = pa.array(column.to_pandas().astype("string"))
+    try:
+        return column.cast(_STRING).fill_null("")
+    except pa.ArrowException as error:
+        raise WsdError(f"A column of {column.type} cannot be read as text ({error}).") from None
+
+
+def _texts(strings: list[str]) -> pa.Array:
+    try:
+        return pa.array(strings, _STRING)
+    except UnicodeEncodeError:
+        # Half a surrogate pair is not text. One character for another keeps the offsets.
+        return pa.array([_SURROGATE.sub("\ufffd", string) for string in strings], _STRING)
+
+
+def _ids(positions: range, prefix: str) -> pa.Array:
+    return pa.array([f"{prefix}{position}" for position in positions], _STRING)
+
+
+def _is_missing(value: Any) -> bool:
+    return value is None or (isinstance(value, float) and value != value)
+
+
+def _not_a_document(value: Any) -> WsdError:
+    return WsdError(
+        f"{repr(value)[:60]} is of the type {type(value).__name__}. Documents must be all strings, "
+        "all dicts with a text, or all records of `wsd_dask.read`."
+    )

@@ -1,0 +1,112 @@
+"""What `wsd index` and `wsd info` return."""
+
+from dataclasses import InitVar, dataclass, fields
+
+from rich.console import RenderableType
+
+from wsd_dask.indexing.vocabulary import Vocabulary
+from wsd_dask.indexing.words import look_up, own_matrix
+from wsd_dask.language.conflation import Conflation
+from wsd_dask.report.result import Result
+from wsd_dask.report.terminal import facts
+from wsd_dask.store import ArrayGroup, Store
+from wsd_dask.store.matrix import Matrix
+
+
+@dataclass(frozen=True)
+class StoreInfo(Result):
+    """A store's size and settings. Any function that takes a corpus takes this as well."""
+
+    store: str
+    language: str
+    documents: int
+    tokens: int
+    types: int
+    segments: int
+    window: int
+    cooccurrence: str
+    shape: tuple[int, int]
+    duplicates: int
+    duplicates_dropped: bool
+    skipped: list[str]
+    ignored: list[str]
+    fields: list[str]
+    root: InitVar[ArrayGroup]  # keeps a temporary store alive
+
+    def __post_init__(self, root: ArrayGroup) -> None:
+        self._root: ArrayGroup
+        object.__setattr__(self, "_root", root)
+
+    @staticmethod
+    def of(store: Store) -> "StoreInfo":
+        matrix = own_matrix(store)
+        return StoreInfo(
+            store=store.root.url,
+            language=store.language,
+            documents=store.documents,
+            tokens=store.words,
+            types=Vocabulary.of(store, Conflation()).types,
+            segments=len(store.segments),
+            window=store.counting["window"],
+            cooccurrence=matrix.group.url,
+            shape=matrix.shape,
+            duplicates=store.duplicates,
+            duplicates_dropped=store.duplicates_dropped,
+            skipped=store.skipped,
+            ignored=list(store.ignored),
+            fields=list(store.fields),
+            root=store.root,
+        )
+
+    def open_store(self) -> Store:
+        """The store itself, as it is now."""
+        return Store.open(self._root)
+
+    @property
+    def matrix(self) -> Matrix:
+        """The co-occurrence counts: see its `to_dask`, `row_words` and `column_words`."""
+        return Matrix(ArrayGroup(self.cooccurrence, self._root.owner))
+
+    def __rich__(self) -> RenderableType:
+        dropped = " (dropped)" * self.duplicates_dropped
+        return facts(
+            {
+                "Store": f"{self.store} ({self.language})",
+                "Documents": f"{self.documents:,}",
+                "Tokens": f"{self.tokens:,}",
+                "Types": f"{self.types:,}",
+                "Matrix": f"{self.shape[0]:,} × {self.shape[1]:,}, ±{self.window} words",
+                "Kept fields": ", ".join(self.fields[1:]),
+                "Duplicates": f"{self.duplicates:,}{dropped}" * bool(self.duplicates),
+                "Skipped": f"{len(self.skipped):,} damaged" * bool(self.skipped),
+                "Ignored": f"{len(self.ignored):,} files that are not text" * bool(self.ignored),
+            }
+        )
+
+
+@dataclass(frozen=True)
+class WordInfo(StoreInfo):
+    """A store, and one word's counts in it."""
+
+    word: str
+    frequency: int
+    document_frequency: int
+    idf: float
+    neighbours: dict[str, int]
+
+    @staticmethod
+    def of_word(store: Store, word: str) -> "WordInfo":
+        described = StoreInfo.of(store)
+        shared = {field.name: getattr(described, field.name) for field in fields(described)}
+        return WordInfo(**shared, root=store.root, **vars(look_up(word, store)))
+
+    def __rich__(self) -> RenderableType:
+        return facts(
+            {
+                "Word": self.word,
+                "Frequency": f"{self.frequency:,} in {self.tokens:,} tokens",
+                "Documents": f"{self.document_frequency:,} of {self.documents:,}",
+                "idf": f"{self.idf:.3f}",
+                "Neighbours": ", ".join(f"{w} ({n:,})" for w, n in self.neighbours.items()),
+            }
+        )
