@@ -75,7 +75,7 @@ def test_text_is_never_a_formula_but_numbers_stay_numbers(tmp_path):
 
 def test_a_workbook_reads_as_its_csv_would(tmp_path):
     with xlsxwriter.Workbook(tmp_path / "t.xlsx", {"default_date_format": "d/m/yy"}) as book:
-        book.add_worksheet("Empty")
+        book.add_worksheet("Notes").write(0, 0, "See the next sheet")
         sheet = book.add_worksheet()
         for row, cells in {
             0: ["Title"],

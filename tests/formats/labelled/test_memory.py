@@ -36,6 +36,7 @@ def test_only_an_index_that_is_more_than_row_numbers_gives_ids(frame):
 
 
 def test_texts_are_not_instances(frame):
+    assert is_instance_file(frame.rename(columns={"text": "Sentence"}))
     assert not is_instance_file(frame[["text", "date"]])
     assert not is_instance_file([{"text": "a bank"}])
 

@@ -124,10 +124,21 @@ def test_semeval_2010_finds_the_inflected_form(lay_out):
     ]
 
 
+def test_another_words_label_is_never_taken(lay_out):
+    xml = english("<head>art</head>")["a.xml"].replace('<answer senseid="s"/>', "")
+    assert read_instances([lay_out({"a.xml": xml, "a.key": "bar 1 pub"})])[0].sense is None
+
+
 def test_a_key_may_leave_out_the_part_of_speech(lay_out):
     xml = english("<head>art</head>")["a.xml"].replace('<answer senseid="s"/>', "")
     [found] = read_instances([lay_out({"a.xml": xml, "b.key": "art 1 P craft skill\nbar 1 pub"})])
     assert (found.sense, found.fields) == ("craft", (("other_senses", "skill"),))
+
+
+def test_dwug_reads_whole(shared):
+    found = read_instances([shared / "labelled" / "dwug-en"])
+    assert (len(found), len({each.word for each in found})) == (4_561, 23)
+    assert all(each.text[each.start : each.end].lower()[:3] == each.word[:3] for each in found)
 
 
 @pytest.mark.parametrize("quote", ["", '"'])

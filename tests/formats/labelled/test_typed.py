@@ -131,6 +131,11 @@ def test_a_concordance_after_a_spreadsheet(read):
     ]
 
 
+def test_a_json_array_reads_as_json_lines_do(read):
+    record = '{"word": "bank", "text": "a bank"}'
+    assert read(f"[\n {record}\n]", "i.json") == read(record, "i.jsonl")
+
+
 def test_spellings_of_one_word_are_one_word(read):
     lines = '{"word": "Bank", "text": "a bank"}\n{"word": "BANK", "text": "a bank"}'
     assert [i.word for i in read(lines, "i.jsonl")] == ["bank", "bank"]

@@ -9,11 +9,11 @@ from wsd_dask.console import announce
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.labelled.ids import numbered, with_content_ids
 from wsd_dask.formats.labelled.keys import KeyFinder
-from wsd_dask.formats.labelled.memory import column_names, frame_records, list_records
+from wsd_dask.formats.labelled.memory import column_names, frame_records, list_instances
 from wsd_dask.formats.labelled.recognize import data_files, expected_reader, reader_for
 from wsd_dask.formats.labelled.records import instances_of
 from wsd_dask.formats.labelled.senses import sense_spellings
-from wsd_dask.formats.labelled.typed import are_instance_fields
+from wsd_dask.formats.labelled.typed import are_instance_columns
 from wsd_dask.formats.labelled.writing import check_instance_path, write_instances
 from wsd_dask.formats.records import Instance
 from wsd_dask.language.spelling import normalize
@@ -48,7 +48,7 @@ def read_instances(
             for frame in group:
                 instances += instances_of(frame_records(frame), "The frame", "row")
         else:
-            instances += instances_of(list_records(list(group)), "The list", "item")
+            instances += list_instances(list(group))
     if not instances:
         raise WsdError(
             f"No instances are in {describe_sources(sources)}. Give JSON Lines or a table with "
@@ -92,7 +92,7 @@ def is_instance_file(sources: Instances, *, encoding: str | None = None) -> bool
     """Whether these are instances rather than a corpus, going by how they start."""
     given = as_sources(sources)
     if given and not all(map(is_location, given)):
-        return are_instance_fields(column_names(given[0]))
+        return are_instance_columns(column_names(given[0]))
     try:
         files = list(islice(data_files(given, encoding), _SNIFFED_FILES))
     except WsdError:  # a store, or a fault that the next reader will report

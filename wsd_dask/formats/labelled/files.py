@@ -1,7 +1,7 @@
 """The files of a labelled set, local or remote, and their neighbours."""
 
 import glob
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,7 +11,8 @@ from wsd_dask.errors import WsdError
 from wsd_dask.formats import streams
 from wsd_dask.formats.corpus.listing import is_stray, list_files
 from wsd_dask.formats.decoding import read_head, read_text
-from wsd_dask.formats.tables import is_workbook, table_text
+from wsd_dask.formats.labelled.records import OWN_COLUMNS, SYNONYMS
+from wsd_dask.formats.tables import find_header, is_workbook, table_text
 
 _LONGEST_NAME = 255
 
@@ -46,7 +47,10 @@ class LabelledFile:
 
     @cached_property
     def table_text(self) -> str:
-        return table_text(self.location, encoding=self.encoding)
+        def has_header(sheet: str) -> bool:
+            return find_header(sheet, _names_labels, SYNONYMS) is not None
+
+        return table_text(self.location, encoding=self.encoding, is_wanted=has_header)
 
     def lines(self, language: str | None = None) -> list[tuple[int, str]]:
         """The lines that are not blank, with their numbers."""
@@ -76,6 +80,10 @@ class LabelledFile:
             matches = system.glob(f"{path.rsplit('/', up + 1)[0]}/{pattern}")
             locations = [streams.url_beside(self.location, match) for match in matches]
         return [replace(self, location=location) for location in sorted(locations)]
+
+
+def _names_labels(names: Collection[str]) -> bool:
+    return not set(OWN_COLUMNS).isdisjoint(names)
 
 
 def find_files(

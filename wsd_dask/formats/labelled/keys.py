@@ -112,7 +112,7 @@ def loose_id(name: str) -> str:
 
 
 class AnswerKey:
-    """A key's labels, found by id. The word matters only where an id is used more than once."""
+    """A key's labels, found by id and word. The key may say ``art`` for ``art.n``."""
 
     def __init__(self, file: LabelledFile) -> None:
         self.by_id: dict[str, list[Label]] = defaultdict(list)
@@ -121,9 +121,10 @@ class AnswerKey:
 
     def label_of(self, instance: Instance) -> Label | None:
         labels = self.by_id.get(loose_id(instance.id), [])
-        if len(labels) == 1:
+        # In running text ids are unique, and a key's first column may name the document.
+        if len(labels) == 1 and instance.document is not None:
             return labels[0]
-        spellings = (instance.word, lemma_of(instance.word))
+        spellings = (instance.word, lemma_of(instance.word), "")
         return next((each for word in spellings for each in labels if each.word == word), None)
 
     def has_just(self, instances: list[Instance]) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from wsd_dask.errors import WsdError
-from wsd_dask.formats.labelled.records import with_usual_names
+from wsd_dask.formats.labelled.records import instances_of, with_usual_names
 from wsd_dask.formats.labelled.writing import record_of
 from wsd_dask.formats.records import Instance
 from wsd_dask.options.instances import is_frame
@@ -37,6 +37,16 @@ def frame_records(frame: Any) -> Iterator[tuple[Any, dict[str, Any]]]:
     for label, row in zip(index, frame.to_dict("records"), strict=True):
         record = _plain(row)
         yield label, {"id": label} | record if has_ids else record
+
+
+def list_instances(items: Sequence[Any]) -> list[Instance]:
+    """An `Instance` is taken as it is, so what a reader gave can always be passed on."""
+    if not all(isinstance(item, Instance) for item in items):
+        return instances_of(list_records(items), "The list", "item")
+    for number, each in enumerate(items):
+        if not 0 <= each.start < each.end <= len(each.text):
+            raise WsdError(f"The list, item {number}: the offsets are outside the text, or empty.")
+    return list(items)
 
 
 def list_records(items: Sequence[Any]) -> Iterator[tuple[int, dict[str, Any]]]:

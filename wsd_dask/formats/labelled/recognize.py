@@ -45,7 +45,7 @@ def reader_for(file: LabelledFile, keys: KeyFinder) -> InstanceReader | None:
             typed.read_parquet if typed.are_instance_fields(typed.parquet_columns(file)) else None
         )
     head = file.head
-    if re.match(r"\s*\{", head):
+    if typed.is_json(head):
         return typed.read_json_lines if typed.starts_with_json_instance(head) else None
     if re.match(r"\s*<", head):
         if "<contextfile" in head:

@@ -205,8 +205,9 @@ def field_text(record: Mapping[str, Any], name: str) -> str | None:
 
 def offset_in(record: Mapping[str, Any], name: str) -> int:
     value = field_text(record, name)
-    if number := re.fullmatch(r"(-?\d{1,12})(?:[.,]00?)?", value or ""):
-        return int(number[1])
+    with suppress(ValueError):
+        if (number := float(re.sub(",(?=00?$)", ".", value or ""))).is_integer():
+            return int(number)
     found = "empty" if value is None else f"'{value}'"
     raise WsdError(f"'{name}' is {found}. Give start and end as whole numbers, or neither.")
 

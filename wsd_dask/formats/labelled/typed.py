@@ -23,12 +23,25 @@ from wsd_dask.formats.labelled.records import (
 )
 from wsd_dask.formats.records import Instance
 from wsd_dask.formats.streams import open_bytes
-from wsd_dask.formats.tables import TABLE_SUFFIXES, Header, find_header, table_rows
+from wsd_dask.formats.tables import (
+    TABLE_SUFFIXES,
+    Header,
+    column_name,
+    find_header,
+    table_rows,
+    with_synonyms,
+)
 from wsd_dask.language.spelling import normalize
 
 _AMBIGUOUS = ("label", "target", "character")
 _SNIFFED_ROWS = 10
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
+
+
+def are_instance_columns(names: Collection[str]) -> bool:
+    """Of a frame, whose columns may go by a table's synonyms."""
+    given = [name for name in map(column_name, names) if name not in _AMBIGUOUS]
+    return are_instance_fields(with_synonyms(given, SYNONYMS))
 
 
 def are_instance_fields(names: Collection[str]) -> bool:
@@ -38,20 +51,29 @@ def are_instance_fields(names: Collection[str]) -> bool:
     )
 
 
+def is_json(head: str) -> bool:
+    return bool(re.match(r"\s*\{", head)) or is_json_array(head)
+
+
+def is_json_array(head: str) -> bool:
+    return bool(re.match(r"\s*\[\s*\{", head))
+
+
 def starts_with_json_instance(head: str) -> bool:
-    line = head.lstrip().partition("\n")[0]
+    line = head.strip() if is_json_array(head) else head.lstrip().partition("\n")[0]
     try:
-        return are_instance_fields(json.loads(line))
+        value = json.loads(line)
+        return are_instance_fields(value[0] if isinstance(value, list) else value)
     except (ValueError, RecursionError):  # cut short, or damaged
         return are_instance_fields(re.findall(r'[{,]\s*"(\w+)"\s*:', line))
 
 
 def read_json_lines(file: LabelledFile) -> list[Instance]:
-    return instances_of(json_records(file), file, "line")
+    return instances_of(json_records(file), file, "item" if is_json_array(file.head) else "line")
 
 
 def json_records(file: LabelledFile) -> Iterator[tuple[int, dict[str, Any]]]:
-    for number, line in file.lines():
+    for number, line in _array_items(file) if is_json_array(file.head) else file.lines():
         try:
             record = json.loads(line)
         except (ValueError, RecursionError):
@@ -63,8 +85,15 @@ def json_records(file: LabelledFile) -> Iterator[tuple[int, dict[str, Any]]]:
         yield number, with_usual_names(record)
 
 
+def _array_items(file: LabelledFile) -> list[tuple[int, str]]:
+    try:
+        return list(enumerate(map(json.dumps, json.loads(file.text())), 1))
+    except (ValueError, RecursionError) as error:
+        raise WsdError(f"{file} is not valid JSON: {error}. Repair it.") from None
+
+
 def parquet_columns(file: LabelledFile) -> list[str]:
-    """None if the file is damaged, which is left for its reader to report."""
+    """A damaged file has none, and is left for its reader to report."""
     import pyarrow.parquet as pq
 
     with suppress(pa.ArrowException, OSError), open_bytes(file.location) as stream:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice, zip_longest
 from pathlib import Path
 from typing import NamedTuple
@@ -46,8 +47,11 @@ def read_table(
     language: str | None = None,
 ) -> list[TableRow]:
     """Each row's number and trimmed cells. Columns go by their names in lower case."""
-    text = table_text(location, encoding=encoding, language=language)
-    header = find_header(text, set(map(column_name, required)).issubset, synonyms)
+    header_of = partial(
+        find_header, fits=set(map(column_name, required)).issubset, synonyms=synonyms
+    )
+    text = table_text(location, encoding=encoding, language=language, is_wanted=header_of)
+    header = header_of(text)
     if header is None:
         raise WsdError(
             f"{location} has no header row with the columns {', '.join(required)}. "
@@ -60,9 +64,13 @@ def read_table(
 
 
 def table_text(
-    location: str | Path, *, encoding: str | None = None, language: str | None = None
+    location: str | Path,
+    *,
+    encoding: str | None = None,
+    language: str | None = None,
+    is_wanted: Callable[[str], object] = bool,
 ) -> str:
-    """A table as delimited text, with LF or CRLF. A workbook gives its first sheet."""
+    """A table as delimited text, with LF or CRLF. A workbook gives its first wanted sheet."""
     if not is_workbook(location):
         text = read_text(location, encoding=encoding, language=language, keep_line_ends=True)
         return re.sub(r"\r(?!\n)", "\n", text)
@@ -73,10 +81,11 @@ def table_text(
         raise WsdError(f"{location}: {explain(error)}") from None
     except WsdError as error:
         raise WsdError(f"{location}: {error}") from None
-    name, rows = next(iter(sheets.items()), ("", []))
-    if len(sheets) > 1:
-        announce(f"Of the {len(sheets)} sheets in {location}, only the first is read: {name}.")
-    return as_csv(map(guard, row) for row in rows)
+    texts = {name: as_csv(map(guard, row) for row in rows) for name, rows in sheets.items()}
+    wanted = [name for name, text in texts.items() if is_wanted(text)]
+    if len(wanted) > 1:
+        announce(f"Of the sheets {', '.join(wanted)} in {location}, only the first is read.")
+    return texts[wanted[0]] if wanted else ""
 
 
 def column_name(cell: str) -> str:

@@ -7,10 +7,17 @@ from typing import Any
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.labelled import is_instance_file, read_instances, typed
 from wsd_dask.formats.labelled.files import LabelledFile, find_files
-from wsd_dask.formats.labelled.keys import ORIGIN_COLUMN, OTHER_SENSES, Label, read_key
+from wsd_dask.formats.labelled.keys import (
+    DISCOVERED,
+    ORIGIN_COLUMN,
+    OTHER_SENSES,
+    TRAINED,
+    Label,
+    read_key,
+)
 from wsd_dask.formats.labelled.memory import column_names, frame_records, list_records
 from wsd_dask.formats.labelled.records import SYNONYMS, NumberedRecords, field_text
-from wsd_dask.formats.tables import TABLE_SUFFIXES, find_header, is_workbook, table_rows
+from wsd_dask.formats.tables import TABLE_SUFFIXES, find_header, table_rows
 from wsd_dask.options.instances import Instances, as_sources, is_frame, is_location
 
 _ANSWER_COLUMNS = ("sense", "predicted", "prediction", "cluster")
@@ -58,10 +65,9 @@ def _is_model_output(source: Any, encoding: str | None) -> bool:
 def _read_file(file: LabelledFile) -> Iterator[Label]:
     if file.suffix == ".parquet":
         return _labels(typed.parquet_records(file), f"{file}, row")
-    if file.head.lstrip().startswith("{"):
+    if typed.is_json(file.head):
         return _labels(typed.json_records(file), f"{file}, row")
-    text = file.table_text if is_workbook(file.path) else file.head
-    if header := find_header(text, {"id", "sense"}.issubset, _SYNONYMS):
+    if header := find_header(file.head, {"id", "sense"}.issubset, _SYNONYMS):
         return _labels(table_rows(file.table_text, header, str(file)), f"{file}, row")
     if file.suffix in TABLE_SUFFIXES:
         raise WsdError(f"{file} has no header row with the columns id and sense. Add one.")
@@ -75,12 +81,13 @@ def _labels(records: NumberedRecords, place: str) -> Iterator[Label]:
             if name is None:
                 raise WsdError("the id is missing. Give each record an id and a sense.")
             answer = next((column for column in _ANSWER_COLUMNS if column in record), "sense")
+            origin = (field_text(record, ORIGIN_COLUMN) or "").lower()
             yield Label(
                 name,
                 field_text(record, "word") or "",
                 field_text(record, answer),
                 tuple((field_text(record, OTHER_SENSES) or "").split()),
-                field_text(record, ORIGIN_COLUMN),
+                origin if origin in (DISCOVERED, TRAINED) else None,
             )
         except WsdError as error:
             raise WsdError(f"{place} {number}: {error}") from None
