@@ -2,6 +2,7 @@ import pytest
 
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.lists import read_pairs, read_targets, read_words
+from wsd_dask.formats.tables import write_table
 
 
 @pytest.fixture
@@ -40,6 +41,15 @@ def test_a_stop_list_may_be_empty_but_targets_may_not(saved):
 def test_targets_have_forms_of_several_words(saved, encoding):
     path = saved("Bank, banks\n\nhot  dog\thot dogs;\n背，揹\nc#\n", encoding=encoding)
     assert read_targets(path) == [["bank", "banks"], ["hot dog", "hot dogs"], ["背", "揹"], ["c#"]]
+
+
+def test_targets_keep_the_spelling_of_their_language(saved):
+    assert read_targets(saved("Maßnahme\nBank"), language="de") == [["Maßnahme"], ["Bank"]]
+
+
+def test_a_list_may_be_a_workbook(tmp_path):
+    write_table(tmp_path / "l.xlsx", [{"word": "# mine"}, {"word": "bank"}, {"word": "hot dog"}])
+    assert read_targets(tmp_path / "l.xlsx") == [["bank"], ["hot dog"]]
 
 
 def test_word_is_a_header_only_in_a_table(saved):

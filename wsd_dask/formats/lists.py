@@ -1,12 +1,14 @@
 """Word lists, target lists and pair lists, however they were typed or saved."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from wsd_dask.console import announce
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.tables import TABLE_SUFFIXES, column_name, split_rows, table_text, unguard
-from wsd_dask.language.spelling import normalize
+from wsd_dask.language import get_language
+from wsd_dask.language.spelling import normalize, plain
 
 _WORD_COLUMN = re.compile(
     r"(first_|second_|stop_?|target_)?(word|target|form|pair|lemma)s?(_?\d|_[a-d])?"
@@ -31,9 +33,11 @@ def read_words(
 def read_targets(
     location: str | Path, *, encoding: str | None = None, language: str | None = None
 ) -> list[list[str]]:
-    """The normalized forms of the target on each line. A form may be several words."""
+    """The forms of the target on each line, spelled as headwords. A form may be several words."""
+    headword = get_language(language or "en").headword
     targets = dict.fromkeys(
-        tuple(dict.fromkeys(cells)) for _, cells in _rows(location, encoding, language)
+        tuple(dict.fromkeys(map(headword, cells)))
+        for _, cells in _rows(location, encoding, language, spell=plain)
     )
     if not targets:
         raise WsdError(f"{location} lists no words. Put one target on each line.")
@@ -76,16 +80,21 @@ def _untitled(rows: WordLines, location: str | Path) -> WordLines:
 
 
 def _rows(
-    location: str | Path, encoding: str | None, language: str | None, comments: str = "#"
+    location: str | Path,
+    encoding: str | None,
+    language: str | None,
+    *,
+    comments: str = "#",
+    spell: Callable[[str], str] = normalize,
 ) -> WordLines:
     """Each line's number and words, without comments, a header or what stands above one."""
     text = table_text(location, encoding=encoding, language=language)
     rows = []
     for number, line in enumerate(text.split("\n"), 1):
-        line = re.sub(r"[\t;|、]", ",", re.sub(rf'(^"?|\s)[{comments}].*', "", normalize(line)))
+        line = re.sub(r"[\t;|、]", ",", re.sub(rf'(^"?|\s)[{comments}].*', "", spell(line)))
         cells = [cell for row in split_rows(line, ",") for cell in row.cells]
         cells = [" ".join(unguard(cell).split()) for cell in cells]
-        if any(cells) and not cells[0].startswith("sep="):
+        if any(cells) and not cells[0].lower().startswith("sep="):
             rows.append((number, cells))
     is_table = Path(location).suffix.lower() in TABLE_SUFFIXES
     for index, (number, cells) in enumerate(rows[:_TITLE_ROWS]):

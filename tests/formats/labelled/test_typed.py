@@ -141,6 +141,11 @@ def test_spellings_of_one_word_are_one_word(read):
     assert [i.word for i in read(lines, "i.jsonl")] == ["bank", "bank"]
 
 
+def test_a_word_keeps_a_spelling_that_folding_would_lose(read):
+    found = read("text,sense\neine [Maßnahme],a\nEINE [MASSNAHME],a")
+    assert [i.word for i in found] == ["Maßnahme", "Maßnahme"]
+
+
 def test_a_phrase_and_an_unforeseen_form(read):
     found = read("word,text\ngive up,She gave up.\ngood,A [better] one\n")
     assert [i.text[i.start : i.end] for i in found] == ["gave up", "better"]

@@ -1,6 +1,6 @@
 """Labelled instances, from any of the forms that data sets and people keep them in."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 from itertools import groupby, islice
 from typing import Any
@@ -11,7 +11,7 @@ from wsd_dask.formats.labelled.ids import numbered, with_content_ids
 from wsd_dask.formats.labelled.keys import KeyFinder
 from wsd_dask.formats.labelled.memory import column_names, frame_records, list_instances
 from wsd_dask.formats.labelled.recognize import data_files, expected_reader, reader_for
-from wsd_dask.formats.labelled.records import instances_of
+from wsd_dask.formats.labelled.records import headword, instances_of
 from wsd_dask.formats.labelled.senses import sense_spellings
 from wsd_dask.formats.labelled.typed import are_instance_columns
 from wsd_dask.formats.labelled.writing import check_instance_path, write_instances
@@ -76,9 +76,14 @@ def _read_files(locations: list[Any], encoding: str | None, number_rows: bool) -
 
 
 def _spelled_alike(instances: list[Instance]) -> list[Instance]:
-    words = {word: normalize(word) for word in {each.word for each in instances}}
-    variants = Counter(words.values())
-    words = {word: plain if variants[plain] > 1 else word for word, plain in words.items()}
+    spellings = defaultdict(list)
+    for word in dict.fromkeys(each.word for each in instances):
+        spellings[normalize(word)].append(word)
+    words = {
+        word: headword(alike[0]) if len(alike) > 1 else word
+        for alike in spellings.values()
+        for word in alike
+    }
     senses = sense_spellings((words[each.word], each.sense) for each in instances if each.sense)
     for index, each in enumerate(instances):
         word = words[each.word]

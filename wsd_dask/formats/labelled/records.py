@@ -15,8 +15,8 @@ from wsd_dask.formats.corpus.dates import iso_date
 from wsd_dask.formats.labelled.spans import checked_span, find_target, uses_of
 from wsd_dask.formats.records import Instance
 from wsd_dask.formats.tables import column_name, with_synonyms
+from wsd_dask.language import get_language
 from wsd_dask.language.readings import is_chinese
-from wsd_dask.language.spelling import normalize
 
 NumberedRecords = Iterable[tuple[int, Mapping[str, Any]]]
 
@@ -46,6 +46,11 @@ CONCORDANCE_COLUMNS = ("left", "keyword", "right")
 
 _NOT_FIELDS = {*OWN_COLUMNS, "preview"}
 _TAG_COLUMNS = {*CONCORDANCE_COLUMNS, "probability", "senses", "sense_origin", "evidence", "vector"}
+
+
+def headword(written: str) -> str:
+    """In lower case, unless that would lose more than its capitals, as in *Maßnahme*."""
+    return get_language("en").headword(written)
 
 
 def has_text(names: Collection[str]) -> bool:
@@ -93,7 +98,7 @@ def instance_of(record: Mapping[str, Any]) -> Instance:
     pieces = pieces if pieces and "".join(pieces) == text else None
     return Instance(
         id=field_text(record, "id") or "",
-        word=word or normalize(text[start:end]),
+        word=word or headword(text[start:end]),
         text=text,
         start=start,
         end=end,
@@ -120,7 +125,7 @@ def _concordance_line(record: Mapping[str, Any]) -> Instance:
     extra |= {k: v for k, v in record.items() if k not in _NOT_FIELDS and k not in _TAG_COLUMNS}
     return Instance(
         id=field_text(record, "id") or "",
-        word=field_text(record, "word") or normalize(keyword),
+        word=field_text(record, "word") or headword(keyword),
         text=left + keyword + right,
         start=len(left),
         end=len(left) + len(keyword),

@@ -15,6 +15,7 @@ from wsd_dask.formats.labelled.ids import numbered
 from wsd_dask.formats.labelled.records import (
     SYNONYMS,
     has_text,
+    headword,
     instance_of,
     instances_of,
     is_concordance,
@@ -31,7 +32,6 @@ from wsd_dask.formats.tables import (
     table_rows,
     with_synonyms,
 )
-from wsd_dask.language.spelling import normalize
 
 _AMBIGUOUS = ("label", "target", "character")
 _SNIFFED_ROWS = 10
@@ -159,7 +159,7 @@ def _is_wikipedia_homographs(header: Header) -> bool:
 
 
 def _from_cells(cells: dict[str, str], header: Header) -> dict[str, Any]:
-    record: dict[str, Any] = {**cells, "word": normalize(" ".join(cells.get("word", "").split()))}
+    record: dict[str, Any] = {**cells, "word": headword(cells.get("word", ""))}
     for name in ("pieces", "tags"):
         try:
             record[name] = json.loads(cells[name]) if name in cells else None
