@@ -104,7 +104,8 @@ class Mandarin(Language):
 
     def _tokenize_raw(self, texts: list[str]) -> Tokens:
         """A batch of passages at a time, so that a long document takes no more than short ones."""
-        batches, opens_document = [], []
+        batches = []
+        opens_document: list[bool] = []
         for batch in self._batches(texts):
             written, plain, is_first = zip(*batch, strict=True)
             column = pa.array(written, pa.large_string())
