@@ -129,4 +129,4 @@ def test_forms_are_found_whatever_their_folded_spelling():
 
 def test_only_common_forms_are_worth_a_hint():
     table = counts("run " * 50 + "ran " * 20 + "runner " * 20 + "runs", "en")
-    assert common_forms("run", table, get_language("en")) == {"ran": 20}
+    assert common_forms("run", table, get_language("en")) == (50, {"ran": 20})

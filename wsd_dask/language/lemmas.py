@@ -96,8 +96,8 @@ def _missing_verb_forms(lemma: str) -> set[str]:
     return irregular | set(sorted(listed, key=len)[-1:])  # batting rather than bating
 
 
-def common_forms(word: str, counts: pa.Table, language: Language) -> dict[str, int]:
-    """The uses of a lemma's commoner other forms, from a vocabulary's table.
+def common_forms(word: str, counts: pa.Table, language: Language) -> tuple[int, dict[str, int]]:
+    """A lemma's own uses, and those of its commoner other forms, from a vocabulary's table.
 
     This is far quicker than `Lemmas`, since only likely words are looked up, and so may miss some.
     """
@@ -107,7 +107,7 @@ def common_forms(word: str, counts: pa.Table, language: Language) -> dict[str, i
     alike = counts.filter(pc.starts_with(counts["word"], word[: max(2, len(word) - 3)]))
     likely = pa.concat_tables([counts[:_SEARCHED], alike]).to_pydict()
     verb = _missing_verb_forms(word) if language.code == "en" else set()
-    return {
+    return own, {
         form: uses
         for form, uses in zip(likely["word"], likely["frequency"], strict=True)
         if form != word and (form in verb or _lemma_spelled(form, language) == word)

@@ -67,11 +67,7 @@ class WordSearch:
 
     @classmethod
     def of(cls, spellings: Sequence[str], language: Language) -> Self:
-        if not language.has_spaces:
-            return cls(Patterns([[language.spell("".join(each.split()))] for each in spellings]))
-        tokens = language.tokenize(pa.array(spellings, pa.large_string()))
-        words = tokens.words.take(tokens.stream.ids)
-        return cls(Patterns(pa.LargeListArray.from_arrays(tokens.stream.bounds, words).to_pylist()))
+        return cls(Patterns(words_of(spellings, language)))
 
     def matches(self, tokens: Tokens) -> Matches:
         stream = tokens.stream
@@ -85,6 +81,15 @@ class WordSearch:
             interrupted[interrupted] = _cross_clauses(tokens, matches[interrupted])
             return matches[~interrupted]
         return matches
+
+
+def words_of(phrases: Sequence[str], language: Language) -> list[list[str]]:
+    """The words of each, as they are counted. Without spaces, a phrase is taken as one word."""
+    if not language.has_spaces:
+        return [[language.spell("".join(phrase.split()))] for phrase in phrases]
+    tokens = language.tokenize(pa.array(phrases, pa.large_string()))
+    words = tokens.words.take(tokens.stream.ids)
+    return list(pa.LargeListArray.from_arrays(tokens.stream.bounds, words).to_pylist())
 
 
 def _cross_clauses(tokens: Tokens, matches: Matches) -> Bools:
