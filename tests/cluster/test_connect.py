@@ -27,7 +27,7 @@ def test_a_lease_starts_processes_only_when_a_job_needs_them_and_only_on_loopbac
             with connect(ClusterOptions(), small=small) as cluster:
                 clusters.append((cluster, cluster.addresses[0].split(":")[0]))
                 assert {socket.ip for socket in listening() - before} == {LOOPBACK}
-    assert [protocol for _, protocol in clusters] == ["inproc", "inproc", "tcp", "tcp"]
+    assert [protocol for _, protocol in clusters] == ["inproc", "inproc", "tls", "tls"]
     assert len(set(clusters)) == 2
 
 
@@ -179,3 +179,25 @@ def test_tls(corpus, tmp_path, monkeypatch):
                 wsd_dask.index(corpus, **place | wrong)
         monkeypatch.undo()
         assert wsd_dask.index(corpus, **place, **files).documents == 900
+
+
+def test_an_adaptive_cluster_starts_from_no_workers():
+    place = {"host": LOOPBACK, "dashboard_address": f"{LOOPBACK}:0", "processes": False}
+    quiet = {"scheduler_kwargs": {"dashboard": False}, "worker_dashboard_address": f"{LOOPBACK}:0"}
+    with distributed.LocalCluster(n_workers=0, protocol="tcp://", **place, **quiet) as adaptive:
+        adaptive.adapt(minimum=0, maximum=1, interval="100ms")
+        with connect(ClusterOptions(scheduler=adaptive.scheduler_address, wait=30)) as cluster:
+            assert cluster.gather(cluster.map(abs, [-1])) == [1]
+
+
+def test_a_callers_client_does_the_work_and_stays_open(processes, corpus, tmp_path):
+    client = processes.keep(1).client
+    with distributed.get_task_stream(client) as tasks:
+        assert wsd_dask.index(corpus, output=tmp_path / "store", client=client).documents == 900
+    assert any("tokenize" in str(task["key"]) for task in tasks.data)
+    for wrong, message in [
+        ({"client": "tcp://x"}, "not a str"),
+        ({"client": client, "workers": 1}, "only one"),
+    ]:
+        with pytest.raises(WsdError, match=message):
+            wsd_dask.index(corpus, output=tmp_path / "other", **wrong)

@@ -1,6 +1,8 @@
 import time
 from functools import partial
 
+import dask.array
+import dask.bag
 import numpy as np
 import pytest
 
@@ -79,3 +81,20 @@ def test_a_round_gives_the_very_sums_of_one_process(processes, blocks):
         found = run_in_rounds(cluster, jobs)["word"].value
     assert found[0] == [*range(blocks)]
     assert found == run_here(procedure(), range(blocks)).value
+
+
+def test_compute_gives_a_future_for_each_part_of_a_collection(cluster):
+    bag = dask.bag.from_sequence(range(6), npartitions=3).filter(bool).map(str)
+    array = dask.array.arange(4).reshape(2, 2).rechunk(1)
+    with cluster.stage("collections"):
+        assert cluster.gather(cluster.compute(bag)) == [["1"], ["2", "3"], ["4", "5"]]
+        assert [block.item() for block in cluster.gather(cluster.compute(array))] == [0, 1, 2, 3]
+        assert cluster.gather(cluster.compute(dask.delayed(abs)(-1))) == [1]
+        assert cluster.gather(cluster.compute([dask.delayed(abs)(-2)])) == [2]
+        assert cluster.compute([]) == []
+
+
+def test_map_passes_items_untouched_and_futures_as_values(cluster):
+    items, one = [(len, "not a task"), [1], {"a": 2}], cluster.share(1)
+    futures = cluster.map(lambda *arguments: arguments, items, one, [one, one], (len, "x"))
+    assert cluster.gather(futures) == [(item, 1, [1, 1], (len, "x")) for item in items]

@@ -1,11 +1,9 @@
 """The ``wsd`` command: each subcommand is built from its options class and calls its verb."""
 
-import atexit
 import dataclasses
-import gc
 import inspect
 import json
-import sys
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, get_origin
@@ -19,6 +17,8 @@ from wsd_dask.options.marks import Mark
 
 PARTLY_FAILED = 3
 INTERRUPTED = 130
+# JSON escapes the other controls itself.
+_UNPRINTABLE = re.compile(r"[\x7f-\x9f\ud800-\udfff]")
 
 
 class _Commands(click.Group):
@@ -27,6 +27,15 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return _command(cmd_name) if cmd_name in wsd_dask.COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except click.ClickException as error:
+            from wsd_dask.console import printable
+
+            error.message = printable(error.message)
+            raise
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -91,21 +100,23 @@ def _parameter(field: dataclasses.Field[Any], detail: Any) -> click.Parameter:
     )
 
 
-def _call(name: str, given: dict[str, Any], as_json: bool) -> None:
-    from rich.console import Console
+def _as_json(value: object) -> str:
+    text = json.dumps(value, ensure_ascii=False, allow_nan=False)
+    return _UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
-    # Looking for cycles among the objects that imports make takes half a second, twice.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
-    # A pipe would otherwise get the locale's encoding, which may lack the corpus's characters.
-    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+
+def _call(name: str, given: dict[str, Any], as_json: bool) -> None:
+    from wsd_dask.cli.process import take_over_process
+    from wsd_dask.console import plain_console
+
+    take_over_process()
     try:
         result = getattr(wsd_dask, name)(**{k: v for k, v in given.items() if v not in (None, ())})
         # Printing may fail too: `pinyin` reads its input as its answers are taken.
         if as_json:
-            click.echo(json.dumps(result.to_dict(), ensure_ascii=False, allow_nan=False))
+            click.echo(_as_json(result.to_dict()))
         else:
-            Console(markup=False, highlight=False, emoji=False).print(result)
+            plain_console().print(result)
     except BrokenPipeError:
         raise  # Click exits quietly when the reader of a pipe has gone.
     except (WsdError, OSError) as error:

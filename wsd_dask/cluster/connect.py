@@ -1,6 +1,5 @@
 """Choosing the cluster for a command, and sharing it between commands."""
 
-import logging
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
@@ -9,15 +8,11 @@ from pathlib import Path
 import distributed
 
 from wsd_dask.cluster import local, remote
+from wsd_dask.cluster.plugin import job_plugin
 from wsd_dask.cluster.tasks import Cluster
 from wsd_dask.console import announce
 from wsd_dask.errors import WsdError
 from wsd_dask.options.cluster import ClusterOptions
-
-# After Ctrl-C, the wait that was broken off ends with this exception, and nobody is there for it.
-logging.getLogger("asyncio").addFilter(
-    lambda record: not (record.exc_info and record.exc_info[0] is distributed.client.AllExit)
-)
 
 
 class Lease:
@@ -35,6 +30,7 @@ class Lease:
             self.stack.close()
             client = _client(self.options, small, self.stack)
             self._cluster = Cluster(client, self.timings)
+            self.stack.enter_context(job_plugin(client, self._cluster.job))
             self._is_for_small_jobs = small and not (
                 self.options.workers or self.options.scheduler or self.options.client
             )

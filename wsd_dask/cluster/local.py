@@ -1,6 +1,7 @@
-"""A cluster on this machine, which listens on the loopback interface only."""
+"""A cluster on this machine, which listens on loopback only and admits nobody but this job."""
 
 import logging
+import os
 import signal
 import sys
 import tempfile
@@ -17,7 +18,8 @@ from dask.utils import parse_bytes
 from distributed.system import MEMORY_LIMIT
 from threadpoolctl import threadpool_limits
 
-from wsd_dask.cluster.allocator import HUGE_PAGES
+from wsd_dask.cluster.dashboard import lock_dashboard
+from wsd_dask.cluster.tuning import ALLOCATOR
 from wsd_dask.console import announce
 from wsd_dask.errors import WsdError
 
@@ -29,7 +31,8 @@ AMPLE_MEMORY = "2GB"  # for a worker on full-sized blocks
 NO_MESSAGE_LOG = {"distributed.admin.low-level-log-length": 0}
 _SETTINGS = {
     **NO_MESSAGE_LOG,
-    **{f"distributed.nanny.pre-spawn-environ.{name}": v for name, v in HUGE_PAGES.items()},
+    **{f"distributed.nanny.pre-spawn-environ.{name}": v for name, v in ALLOCATOR.items()},
+    "distributed.worker.http.routes": [],  # they would be open to every user of the machine
     # Tasks are long, so one that waits behind another may keep a second worker idle.
     "distributed.scheduler.worker-saturation": 1.0,
     # A worker that paused for memory it cannot spill would never resume.
@@ -51,6 +54,7 @@ def start(
         stack.enter_context(threadpool_limits(1))
         if not in_process:
             stack.enter_context(_main_module_hidden())
+            stack.enter_context(_environment_restored())
         with nullcontext() if in_process else _interrupts_held():
             local = distributed.LocalCluster(
                 n_workers=1 if in_process else workers,
@@ -58,7 +62,9 @@ def start(
                 processes=not in_process,
                 # In this process the limit would count the caller's own data.
                 memory_limit=None if in_process else memory,
-                protocol="inproc://" if in_process else "tcp://",
+                protocol="inproc://" if in_process else "tls://",
+                # Whoever can connect can run code. The keys are new, and go to workers by a pipe.
+                security=None if in_process else distributed.Security.temporary(),
                 host=None if in_process else LOOPBACK,
                 dashboard_address=f"{LOOPBACK}:0",
                 scheduler_kwargs={"dashboard": not in_process},
@@ -67,8 +73,9 @@ def start(
                 silence_logs=logging.CRITICAL,
             )
             stack.enter_context(local)
+        token = lock_dashboard(local.scheduler)
         if not in_process:
-            announce(f"Dashboard: {local.dashboard_link}")
+            announce(f"Dashboard: {local.dashboard_link}?token={token}")
         # Results would otherwise pass through the scheduler, and be copied here twice.
         client = distributed.Client(local, set_as_default=False, direct_to_workers=True)
         yield stack.enter_context(client)
@@ -102,6 +109,18 @@ def _main_module_hidden() -> Iterator[None]:
         yield
     finally:
         sys.modules["__main__"] = main
+
+
+@contextmanager
+def _environment_restored() -> Iterator[None]:
+    """Dask hands variables to its workers by setting them in this process."""
+    names = dask.config.get("distributed.nanny.pre-spawn-environ")
+    added = {*names, "PYTHONHASHSEED", "__DASK_PARENT_PID"} - set(os.environ)
+    try:
+        yield
+    finally:
+        for name in added:
+            os.environ.pop(name, None)
 
 
 @contextmanager

@@ -6,8 +6,8 @@ import os
 import ssl
 import threading
 import time
+import uuid
 import warnings
-from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
@@ -49,8 +49,6 @@ def join(options: ConnectionOptions) -> Iterator[distributed.Client]:
         if not _await_workers(client, options.wait, threading.Event()):
             raise _no_workers(address, options.wait)
         check_workers(client)
-        client.run(_use_one_thread)
-        client.run_on_scheduler(_drop_message_logs)
         with _watched(client, address, options.wait):
             yield client
 
@@ -87,20 +85,6 @@ def _version_reader() -> Callable[[], dict[str, str | None]]:
         return found
 
     return read
-
-
-def _use_one_thread() -> None:
-    """Dask's nanny sees to this, but batch systems and containers often run without one."""
-    from threadpoolctl import threadpool_limits
-
-    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
-    threadpool_limits(1)
-
-
-def _drop_message_logs(dask_scheduler: distributed.Scheduler) -> None:
-    dask.config.set(NO_MESSAGE_LOG)
-    for connection in dask_scheduler.stream_comms.values():
-        connection.recent_message_log = deque(maxlen=0)
 
 
 def _address(scheduler: str) -> str:
@@ -150,11 +134,16 @@ def _await_workers(client: distributed.Client, seconds: int, stop: threading.Eve
     if client.nthreads():
         return True
     announce(f"The scheduler has no workers. Waiting up to {seconds:,} s for one (--wait).")
+    # An adaptive cluster starts workers only for tasks that are waiting.
+    demand = client.submit(int, key=f"wait for a worker-{uuid.uuid4().hex}")
     deadline = time.monotonic() + seconds
-    while time.monotonic() < deadline:
-        if stop.wait(_POLL_SECONDS) or client.nthreads():
-            return True
-    return False
+    try:
+        while time.monotonic() < deadline:
+            if stop.wait(_POLL_SECONDS) or client.nthreads():
+                return True
+        return False
+    finally:
+        demand.release()
 
 
 @contextmanager

@@ -4,24 +4,24 @@ import errno
 import socket
 import time
 import uuid
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import count, cycle, groupby, islice
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
-import dask.bag
+import dask
 import distributed
+from dask.delayed import Delayed
 from dask.system import CPU_COUNT
-from dask.task_spec import List, Task
+from dask.task_spec import List
 from distributed import Future
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from wsd_dask import __version__
 from wsd_dask.cluster import access
-from wsd_dask.cluster.allocator import keep_scratch_memory
-from wsd_dask.console import stderr
+from wsd_dask.cluster.progress import StageProgress
+from wsd_dask.cluster.tuning import task_settings
 from wsd_dask.errors import WsdError
 
 T = TypeVar("T")
@@ -37,12 +37,12 @@ class Cluster:
 
     def __init__(self, client: distributed.Client, timings: dict[str, float]) -> None:
         self.client = client
-        client.register_plugin(_ForgetLostHomes())
+        self.job = uuid.uuid4().hex[:16]  # stands in the keys of our tasks
         self.timings = timings
         self.team: list[str] | None = None  # the workers to use, if not all
-        self._stage, self._group, self._serial = "", uuid.uuid4().hex, count()
+        self._stage, self._group, self._serial = "", self._new_group(), count()
         self._homes = WeakKeyDictionary[Future, str | None]()
-        self._watch: Callable[[Sequence[Future]], None] = lambda futures: None
+        self._progress: StageProgress | None = None
 
     @property
     def workers(self) -> int:
@@ -69,27 +69,12 @@ class Cluster:
     @contextmanager
     def stage(self, name: str) -> Iterator[None]:
         """Name the work inside: a dashboard span, a progress bar and an entry in `timings`."""
-        columns = TextColumn(f"{name:<24}"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
-        # In a notebook each bar would be a widget, which needs a package of its own.
-        progress = Progress(
-            *columns, console=stderr, redirect_stdout=False, disable=stderr.is_jupyter
-        )
-        bar, total = progress.add_task(name, total=None), 0
-
-        def watch(futures: Sequence[Future]) -> None:
-            nonlocal total
-            total += len(futures)
-            progress.update(bar, total=total)
-            for future in futures:
-                future.add_done_callback(lambda _: progress.advance(bar))
-
-        outer = self._watch, self._stage
-        self._watch, self._stage, self._group = watch, name, uuid.uuid4().hex
+        progress, outer = StageProgress(name, self.workers), (self._progress, self._stage)
+        self._progress, self._stage, self._group = progress, name, self._new_group()
         started = time.perf_counter()
         try:
             with progress, distributed.span(name):
                 yield
-                progress.update(bar, total=total or 1, completed=total or 1)
         except distributed.KilledWorker as error:
             raise WsdError(
                 f"Workers kept dying in the stage '{name}', most likely for lack of memory. Give "
@@ -103,25 +88,42 @@ class Cluster:
                 "some space and run the command again: what was finished is kept."
             ) from error
         finally:
-            (self._watch, self._stage), self._group = outer, uuid.uuid4().hex
+            (self._progress, self._stage), self._group = outer, self._new_group()
             self.timings[name] = self.timings.get(name, 0.0) + time.perf_counter() - started
 
+    def expect(self, tasks: int) -> None:
+        """Tell the stage of tasks that will be submitted bit by bit, for its estimate of time."""
+        if self._progress:
+            self._progress.expect(tasks)
+
     def map(self, function: Callable[..., Any], items: Iterable[Any], *shared: Any) -> list[Future]:
-        """Start ``function(item, *shared)`` for each item, as a bag with one item a partition."""
-        label, arguments = self._label(function), [_argument(value) for value in shared]
-        call, name = _Call(function, label), f"{label}-{uuid.uuid4().hex}"
-        # Items inside their tasks make those roots, which the scheduler hands to whichever worker
-        # is free. With `from_sequence`, each would be bound to the worker that got its item.
-        graph: dict[Any, Task] = {
-            (name, number): Task((name, number), call, _Opaque(item), *arguments)
-            for number, item in enumerate(items)
-        }
-        if not graph:
+        """Start ``function(item, *shared)`` for each item, in order, as workers come free."""
+        if not (hidden := [_Opaque(item) for item in items]):
             return []
-        # Left to itself, Dask starts them in reverse alphabetical order of their numbers.
-        with dask.annotate(priority=lambda key: -key[1] / len(graph)):
-            parts = dask.bag.Bag(graph, name, len(graph)).to_delayed(optimize_graph=False)
-        futures = self.client.compute(parts, optimize_graph=False, workers=self.team)
+        label, group = self._label(function), self._new_group()
+        futures = self.client.map(
+            _Call(function, label),
+            hidden,
+            *([_argument(value)] * len(hidden) for value in shared),
+            key=[(f"{label}-{group}", number) for number in range(len(hidden))],
+            workers=self.team,
+        )
+        self._watch(futures)
+        return futures
+
+    def compute(self, collection: Any) -> list[Future]:
+        """Start a Dask collection, or a list of delayed values.
+
+        Returns a future for each partition of a bag or frame, or each block of an array, by rows.
+        """
+        if isinstance(collection, Delayed):
+            parts = [collection]
+        elif dask.is_dask_collection(collection):
+            nested = collection.to_delayed()
+            parts = list(getattr(nested, "flat", nested))
+        else:
+            parts = list(collection)
+        futures = self.client.compute(parts, workers=self.team)
         self._watch(futures)
         return futures
 
@@ -211,6 +213,8 @@ class Cluster:
 
     def stream(self, function: Callable[..., T], items: Iterable[Any], *shared: Any) -> Iterator[T]:
         """The results of `map` in order, with only a few in memory at a time."""
+        if isinstance(items, Sized):
+            self.expect(len(items))
         return self.in_order(self.submit(function, item, *shared) for item in items)
 
     def in_order(self, futures: Iterable[Future]) -> Iterator[Any]:
@@ -229,24 +233,20 @@ class Cluster:
         fitting = [w["memory_limit"] // MEMORY_PER_BLOCK for w in workers if w["memory_limit"]]
         return max(1, min([BLOCKS_PER_VISIT, *fitting]))
 
+    def _new_group(self) -> str:
+        return self.job + uuid.uuid4().hex[:16]
+
+    def _watch(self, futures: Sequence[Future]) -> None:
+        if progress := self._progress:
+            progress.submitted(len(futures))
+            for future in futures:
+                future.add_done_callback(lambda _: progress.task_done())
+
     def _label(self, function: Callable[..., Any]) -> str:
         """A task's name on the dashboard, which would cut it off at a hyphen."""
         name = getattr(function, "func", function).__name__  # a partial has none of its own
         parts = dict.fromkeys([self._stage, name.strip("_").replace("_", " ")])
         return ": ".join(filter(None, parts)).replace("-", " ")
-
-
-class _ForgetLostHomes(distributed.SchedulerPlugin):
-    """A task that finds no worker at all would wait for its home for ever, even a dead one."""
-
-    name, idempotent = "wsd-forget-lost-homes", True
-
-    def start(self, scheduler: distributed.Scheduler) -> None:  # type: ignore[override]
-        self.tasks = scheduler.tasks
-
-    def transition(self, key: Any, start: str, finish: str, *_: Any, **__: Any) -> None:
-        if finish == "no-worker" and self.tasks[key].loose_restrictions:
-            self.tasks[key].worker_restrictions = None
 
 
 def _machine() -> tuple[str, int]:
@@ -285,5 +285,5 @@ class _Call:
                 f"A worker that joined late has wsd-dask {__version__}, not {self.version}. Stop "
                 "it, and run the command again."
             )
-        keep_scratch_memory()
-        return self.function(*(a.value if isinstance(a, _Opaque) else a for a in arguments))
+        with task_settings():
+            return self.function(*(a.value if isinstance(a, _Opaque) else a for a in arguments))

@@ -10,13 +10,13 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from rich.console import Console, Group, RenderableType
+from rich.console import Group, RenderableType
 from rich.rule import Rule
 from rich.text import Text
 
 from wsd_dask.api.verb import verb
 from wsd_dask.cluster import leased
-from wsd_dask.console import announce, stderr
+from wsd_dask.console import announce, plain_console, stderr
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.output import output_folder, write_json
 from wsd_dask.options.cluster import ClusterOptions
@@ -97,7 +97,7 @@ def perform(step: Step, timings: dict[str, float]) -> StepResult:
     started = time.perf_counter()
     result = step.call()
     seconds = time.perf_counter() - started
-    console = Console(width=stderr.width, color_system=None, force_jupyter=False)
+    console = plain_console(width=stderr.width, color_system=None, force_jupyter=False)
     with console.capture() as printed:
         console.print(result)
     outcome = result.is_partial, seconds, dict(timings), result.to_dict(), printed.get()
