@@ -34,6 +34,7 @@ from wsd_dask.formats.tables import (
 )
 
 _AMBIGUOUS = ("label", "target", "character")
+_BULKY_COLUMNS = ("senses", "vector")  # of tags, and no part of a label
 _SNIFFED_ROWS = 10
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
@@ -110,7 +111,9 @@ def parquet_records(file: LabelledFile) -> Iterator[tuple[int, dict[str, Any]]]:
 
     try:
         with open_bytes(file.location) as stream:
-            batches = pq.ParquetFile(stream).iter_batches()
+            parquet = pq.ParquetFile(stream)
+            names = [name for name in parquet.schema_arrow.names if name not in _BULKY_COLUMNS]
+            batches = parquet.iter_batches(columns=names)
             records = (record for batch in batches for record in batch.to_pylist())
             yield from enumerate(map(with_usual_names, records), 1)
     except (pa.ArrowException, OSError) as error:
