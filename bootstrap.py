@@ -4,6 +4,7 @@ python3 bootstrap.py demo [ARGUMENT...]
 python3 bootstrap.py test [ARGUMENT...]
 """
 
+import argparse
 import os
 import subprocess
 import sys
@@ -12,7 +13,10 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 TASKS = {"demo": ["wsd_dask", "demo"], "test": ["pytest", "-n", "auto", "--dist", "loadfile"]}
+# The version that the tests are run with. Where pip is offered its CPU build, it takes that one.
+TORCH = "torch==2.13.0"
 
 
 def main() -> int:
@@ -21,17 +25,37 @@ def main() -> int:
     if len(sys.argv) < 2 or sys.argv[1] not in TASKS:
         sys.exit(__doc__)
     task, *arguments = sys.argv[1:]
-    python = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-    if not python.exists():
+    if not PYTHON.exists():
         venv.create(ENVIRONMENT, with_pip=True)
-    installed, wanted = ENVIRONMENT / f"{task}.installed", (ROOT / "pyproject.toml").read_bytes()
-    if not installed.exists() or installed.read_bytes() != wanted:
-        if subprocess.call([python, "-m", "pip", "install", "-q", "-e", f"{ROOT}[{task}]"]):
-            return 1
-        installed.write_bytes(wanted)
+    if not install(task):
+        return 1
+    if task == "demo" and names_a_pretrained_encoder(arguments) and not install("transformers"):
+        return 1
     return subprocess.call(
-        [python, "-m", *TASKS[task], *arguments], cwd=ROOT if task == "test" else None
+        [PYTHON, "-m", *TASKS[task], *arguments], cwd=ROOT if task == "test" else None
     )
+
+
+def names_a_pretrained_encoder(arguments):
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--encoder", default="cloze")
+    return parser.parse_known_args(arguments)[0].encoder.lower() != "cloze"
+
+
+def install(extra):
+    """Returns whether the extra is there. Pip runs again only once pyproject.toml has changed."""
+    receipt, wanted = ENVIRONMENT / f"{extra}.installed", (ROOT / "pyproject.toml").read_bytes()
+    if receipt.exists() and receipt.read_bytes() == wanted:
+        return True
+    pip = [PYTHON, "-m", "pip", "install", "-q"]
+    if extra in ("test", "transformers") and not any(ENVIRONMENT.glob("**/torch-*.dist-info")):
+        print("Installing PyTorch, which is a large download.", file=sys.stderr)
+        if subprocess.call([*pip, TORCH]):
+            print(f"There is no {TORCH} for this machine. Trying another.", file=sys.stderr)
+    if subprocess.call([*pip, "-e", f"{ROOT}[{extra}]"]):
+        return False
+    receipt.write_bytes(wanted)
+    return True
 
 
 if __name__ == "__main__":

@@ -41,7 +41,9 @@ worker)
     host=$(python3 -c 'import sys, distributed.utils as u; print(u.get_ip(sys.argv[1]))' \
         "${BASH_REMATCH[1]}")
     # As for local workers: see "What every cluster needs" in docs/deployment.md.
-    export DASK_DISTRIBUTED__WORKER__MEMORY__PAUSE=False GLIBC_TUNABLES=glibc.malloc.hugetlb=1
+    export DASK_DISTRIBUTED__WORKER__MEMORY__PAUSE=False
+    export GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=33554432
+    GLIBC_TUNABLES+=:glibc.malloc.top_pad=67108864:glibc.malloc.trim_threshold=134217728
     # -1 is a process for each core.
     exec dask worker --protocol tls "${tls[@]}" --nworkers -1 --nthreads 1 \
         --host "$host" --no-dashboard --dashboard-address 127.0.0.1:0 "$@" ;;

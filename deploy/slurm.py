@@ -10,6 +10,8 @@ import dask
 from dask_jobqueue import SLURMCluster
 from distributed import Security
 
+from wsd_dask.cluster.tuning import ALLOCATOR
+
 
 @click.command(context_settings={"allow_interspersed_args": False, "show_default": True})
 @click.option("--interface", required=True, help="The network that joins the nodes, such as ib0.")
@@ -59,12 +61,15 @@ def main(
         security=Security(require_encryption=True, tls_ca_file=cert, **own),
         # TLS does not cover Dask's HTTP servers, which by default listen on every interface.
         scheduler_options={"dashboard_address": "127.0.0.1:0"},
-        worker_extra_args=["--no-dashboard", "--dashboard-address", "127.0.0.1:0"],
+        worker_extra_args=[
+            *("--no-dashboard", "--dashboard-address", "127.0.0.1:0"),
+            *_sites_own("worker-extra-args"),
+        ],
         # As for local workers: see "What every cluster needs" in docs/deployment.md.
         job_script_prologue=[
             "export DASK_DISTRIBUTED__WORKER__MEMORY__PAUSE=False",
-            "export GLIBC_TUNABLES=glibc.malloc.hugetlb=1",
-            *(dask.config.get("jobqueue.slurm.job-script-prologue") or []),  # the site's own
+            *(f"export {name}={value}" for name, value in ALLOCATOR.items()),
+            *_sites_own("job-script-prologue"),
         ],
         **resources,
     ) as cluster:
@@ -80,6 +85,11 @@ def main(
         joining += ["--tls-ca-file", cert, "--tls-cert", cert, "--tls-key", key]
         status = subprocess.call([sys.executable, "-m", "wsd_dask", *command, *joining])
     sys.exit(status)
+
+
+def _sites_own(setting: str) -> list[str]:
+    """An argument of `SLURMCluster` would replace what jobqueue.yaml says, not add to it."""
+    return list(dask.config.get(f"jobqueue.slurm.{setting}", None) or [])
 
 
 if __name__ == "__main__":

@@ -1,4 +1,6 @@
-from pathlib import Path
+import ntpath
+from pathlib import Path, PureWindowsPath
+from types import SimpleNamespace
 
 import pytest
 
@@ -106,3 +108,25 @@ def test_a_choice_may_be_in_any_letter_case_but_a_word_keeps_its_own(tmp_path):
     names = "corpus", "words", "language", "model", "senses"
     expected = [["Texts"], ["Bank"], "en", ["gaussian"], ["auto"]]
     assert [step.settings[name] for name in names] == expected
+
+
+def test_a_step_knows_its_maker_by_windows_paths(monkeypatch):
+    job = read(
+        INDEX.replace('"store"', r"'C:\work\out'")
+        + '[[step]]\ncommand = "info"\nstore = "unused"\n'
+    )
+    monkeypatch.setattr("wsd_dask.store.locations.os", SimpleNamespace(path=ntpath))
+    monkeypatch.setattr("wsd_dask.store.locations.PurePath", PureWindowsPath)
+    first, second = job.steps
+    for path in (r"C:\work\out\tags.parquet", "c:/WORK/out", r"C:\work"):
+        assert job.maker_of(path, second) is first
+    assert job.maker_of(r"C:\work\outer", second) is None
+
+
+def test_inputs_and_outputs_come_from_the_options():
+    mine = '[[step]]\ncommand = "mine"\nlabelled = "l.csv"\ncorpus = "c"\npatterns = "p.csv"\n'
+    (step,) = read(mine + 'output = "m.csv"').steps
+    assert (sorted(step.inputs), step.outputs) == (["c", "l.csv"], ["m.csv", "p.csv"])
+    for line, message in [("", "'output' is required"), ('client = "x"', "no option 'client'")]:
+        with pytest.raises(WsdError, match=message):
+            read(mine + line)

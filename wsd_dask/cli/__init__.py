@@ -13,7 +13,7 @@ import click
 import wsd_dask
 from wsd_dask.errors import WsdError
 from wsd_dask.options.declare import choices_within, options_of, types_within
-from wsd_dask.options.marks import Mark
+from wsd_dask.options.marks import Mark, with_path_names
 
 PARTLY_FAILED = 3
 INTERRUPTED = 130
@@ -110,8 +110,10 @@ def _call(name: str, given: dict[str, Any], as_json: bool) -> None:
     from wsd_dask.console import plain_console
 
     take_over_process()
+    given = {key: value for key, value in given.items() if value not in (None, ())}
+    given = {key: with_path_names(options_of(name), key, value) for key, value in given.items()}
     try:
-        result = getattr(wsd_dask, name)(**{k: v for k, v in given.items() if v not in (None, ())})
+        result = getattr(wsd_dask, name)(**given)
         # Printing may fail too: `pinyin` reads its input as its answers are taken.
         if as_json:
             click.echo(_as_json(result.to_dict()))

@@ -5,6 +5,7 @@ from pydantic import BeforeValidator, Field
 
 from wsd_dask.options.declare import Location, Many, about, options
 from wsd_dask.options.index import SourceOptions
+from wsd_dask.options.marks import Mark
 
 Ngram = Annotated[Literal[2, 3], BeforeValidator(lambda n: {"2": 2, "3": 3}.get(str(n), n))]
 Ratio = Annotated[float, Field(ge=0, le=1000)]
@@ -36,5 +37,7 @@ class MineOptions(MiningOptions):
         Ratio, about("Stop when a rare sense has this share of the commonest sense's count.")
     ] = 1.0
     patterns: Annotated[
-        Location | None, about("Also write each pattern's yield and conflicts to this CSV file.")
+        Location | None,
+        about("Also write each pattern's yield and conflicts to this CSV file."),
+        Mark.WRITTEN,
     ] = None

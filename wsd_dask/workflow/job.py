@@ -13,13 +13,12 @@ from wsd_dask.errors import WsdError, no_such
 from wsd_dask.formats.decoding import read_text
 from wsd_dask.options.cluster import ClusterOptions, ConnectionOptions
 from wsd_dask.options.declare import listed, options_of, types_within
-from wsd_dask.options.marks import Mark, marked
+from wsd_dask.options.marks import Mark, marked, output_options, with_path_names
 from wsd_dask.options.run import JobOptions
 from wsd_dask.report.result import Result
-from wsd_dask.store.manifest import root_of
+from wsd_dask.store.locations import is_within, root_of
 
 CLUSTER_OPTIONS = [field.name for field in fields(ClusterOptions) if field.name != "client"]
-OUTPUT_OPTIONS = ("output", "patterns")
 
 _COMMANDS = [name for name in wsd_dask.COMMANDS if name not in ("run", "scale")]
 _TOP_LEVEL = ["step", "variables", "output", *CLUSTER_OPTIONS]
@@ -49,13 +48,17 @@ class Step:
         }
 
     @property
+    def output_options(self) -> list[str]:
+        return output_options(options_of(self.command))
+
+    @property
     def inputs(self) -> list[str]:
         named = self.locations.items()
-        return [each for name, paths in named if name not in OUTPUT_OPTIONS for each in paths]
+        return [each for name, paths in named if name not in self.output_options for each in paths]
 
     @property
     def outputs(self) -> list[str]:
-        return [each for name in OUTPUT_OPTIONS for each in self.locations.get(name, ())]
+        return [each for name in self.output_options for each in self.locations.get(name, ())]
 
 
 @dataclass(frozen=True)
@@ -82,11 +85,13 @@ class Job:
         """The earlier step that writes this location, or something in or around it."""
         earlier = self.steps[: before.number - 1]
         made = ((step, output) for step in earlier for output in step.outputs)
-        return next((s for s, o in made if is_within(location, o) or is_within(o, location)), None)
+        return next((s for s, o in made if overlap(location, o)), None)
 
 
-def is_within(location: str, folder: str) -> bool:
-    return f"{root_of(location).url}/".startswith(f"{root_of(folder).url}/")
+def overlap(one: str, other: str) -> bool:
+    """Whether two locations are the same, or one lies in the other."""
+    one, other = root_of(one).url, root_of(other).url
+    return is_within(one, other) or is_within(other, one)
 
 
 def read_job(options: JobOptions) -> Job:
@@ -181,6 +186,7 @@ def _settings(declared: type[Any], given: dict[str, Any]) -> dict[str, Any]:
     hidden = marked(declared, Mark.PYTHON_ONLY)
     for name in given:
         _require_known(name, [f.name for f in fields(declared) if f.name not in hidden], "option")
+    given = {name: with_path_names(declared, name, value) for name, value in given.items()}
     settings = vars(validated(declared, **given))
     for name in marked(declared, Mark.OPTIONAL_IN_PYTHON):
         if name not in given:

@@ -9,8 +9,8 @@ from wsd_dask.errors import WsdError
 from wsd_dask.formats.corpus.listing import list_files
 from wsd_dask.formats.streams import is_url, open_bytes
 from wsd_dask.store import is_store
-from wsd_dask.store.manifest import root_of
-from wsd_dask.workflow.job import OUTPUT_OPTIONS, Job, Step, is_within
+from wsd_dask.store.locations import is_within, root_of
+from wsd_dask.workflow.job import Job, Step
 
 CORPUS_OPTIONS = ("sources", "corpus", "background", "train")
 
@@ -37,10 +37,10 @@ def rehearsal(job: Job, scratch: Path, copies: int) -> list[Step]:
     steps = []
     for step in job.steps:
         settings = dict(step.settings)
-        for name in sorted(step.locations, key=OUTPUT_OPTIONS.__contains__):
+        for name in sorted(step.locations, key=step.output_options.__contains__):
             if not (locations := step.locations[name]):
                 continue
-            if name in OUTPUT_OPTIONS:
+            if name in step.output_options:
                 url = root_of(locations[0]).url
                 moved[url] = str(folder / f"{step.number}-{name}" / os.path.basename(url))
                 values = [moved[url]]

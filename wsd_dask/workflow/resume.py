@@ -11,13 +11,18 @@ from wsd_dask import __version__
 from wsd_dask.console import announce
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.corpus.listing import list_files
-from wsd_dask.formats.output import MARKER, write_json
+from wsd_dask.formats.output import MARKER, own_outputs, write_json
 from wsd_dask.store import fingerprint, is_store
-from wsd_dask.store.manifest import root_of
+from wsd_dask.store.locations import root_of
 from wsd_dask.tagging.names import NAMES
 from wsd_dask.workflow.job import Step
 
 _EDITABLE = (".csv", ".tsv", ".jsonl", ".key")
+
+
+def describe_inputs(step: Step) -> list[dict[str, Any]]:
+    with own_outputs(*step.outputs):
+        return [describe_input(location) for location in step.inputs]
 
 
 def describe_input(location: str) -> dict[str, Any]:
@@ -41,8 +46,7 @@ class Receipt:
     @classmethod
     def of(cls, step: Step, inputs: list[dict[str, Any]], folder: Path) -> "Receipt":
         name = fingerprint([root_of(output).url for output in step.outputs[:1]])
-        key = fingerprint(__version__, step.command, step.settings, inputs)
-        return cls(step, folder / "finished" / f"{name}.json", key)
+        return cls(step, folder / "finished" / f"{name}.json", _key(step, inputs))
 
     def outcome(self) -> dict[str, Any] | None:
         """The earlier outcome, or None if the step has to run, which must not undo an edit."""
@@ -67,8 +71,11 @@ class Receipt:
 
     def save(self, outcome: dict[str, Any]) -> None:
         """A step without an output only prints, and is run every time."""
-        if self.step.outputs:
-            write_json(self.path, {"key": self.key, "written": self._written(), "outcome": outcome})
+        step, key = self.step, self.key
+        if {root_of(each).url for each in step.inputs} & {root_of(o).url for o in step.outputs}:
+            key = _key(step, describe_inputs(step))  # its own result is no news for the next run
+        if step.outputs:
+            write_json(self.path, {"key": key, "written": self._written(), "outcome": outcome})
 
     def _written(self) -> dict[str, str]:
         stamps = {}
@@ -89,6 +96,10 @@ class Receipt:
         """Whether people review this file: a table that the step names, or the senses' names."""
         is_named = any(path == root_of(output).url for output in self.step.outputs)
         return path.lower().endswith(_EDITABLE) if is_named else os.path.basename(path) == NAMES
+
+
+def _key(step: Step, inputs: list[dict[str, Any]]) -> str:
+    return fingerprint(__version__, step.command, step.settings, inputs)
 
 
 def _store_stamp(url: str) -> str:

@@ -24,7 +24,7 @@ from wsd_dask.options.run import RunOptions
 from wsd_dask.report.result import Result
 from wsd_dask.report.terminal import facts
 from wsd_dask.workflow.job import Job, Step, read_job
-from wsd_dask.workflow.resume import Receipt, describe_input
+from wsd_dask.workflow.resume import Receipt, describe_input, describe_inputs
 
 RECORD, PERFORMANCE = "run.json", "performance.html"
 _PACKAGES = ("wsd-dask", "dask", "distributed", "numpy", "scipy", "numba", "pyarrow", "zarr")
@@ -74,7 +74,7 @@ def run(options: RunOptions) -> Run:
         results = []
         for step in job.steps:
             with naming(step):
-                inputs = [describe_input(location) for location in step.inputs]
+                inputs = describe_inputs(step)
                 entries.append(
                     {"command": step.command, "settings": step.settings, "inputs": inputs}
                 )

@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from statistics import median
@@ -15,7 +14,7 @@ from wsd_dask.api.verb import verb
 from wsd_dask.cluster import leased
 from wsd_dask.console import announce
 from wsd_dask.errors import WsdError
-from wsd_dask.formats.output import output_file, output_folder, write_json
+from wsd_dask.formats.output import replacing_folder, write_json
 from wsd_dask.formats.tables import write_csv
 from wsd_dask.options.declare import listed
 from wsd_dask.options.scale import ScaleOptions
@@ -114,13 +113,14 @@ class Scaling(Result):
 def scale(options: ScaleOptions) -> Scaling:
     job, counts = read_job(options), sorted(set(listed(options.workers)))
     _check(job, counts, options)
-    with output_folder(options.output, "scale") as folder:
+    with replacing_folder(options.output, "scale") as output:
+        scratch = output.draft / "scratch"  # in the draft, since no later study can use it
         # The largest first, so that a scheduler with too few workers shows at once.
-        with _emptied(folder / "scratch") as scratch:
-            series = [_measure(job, options, count, scratch) for count in reversed(counts)][::-1]
+        series = [_measure(job, options, count, scratch) for count in reversed(counts)][::-1]
+        shutil.rmtree(scratch, ignore_errors=True)
         found, cores = _disagreements(job, series, options.weak), series[-1].cores
         study = Scaling(
-            output=str(folder),
+            output=str(output.path),
             kind="weak" if options.weak else "strong",
             workers=counts,
             repeats=options.repeats,
@@ -130,7 +130,7 @@ def scale(options: ScaleOptions) -> Scaling:
             differences=found,
             warnings=_crowding(counts, cores),
         )
-        _write(study, folder)
+        _write(study, output.draft)
     return study
 
 
@@ -143,15 +143,6 @@ def _check(job: Job, counts: list[int], options: ScaleOptions) -> None:
         raise WsdError(f"--weak needs a step that reads a corpus, and {options.job} has none.")
     if options.weak and any(step.settings.get("drop_duplicates") for step in job.steps):
         raise WsdError("--weak repeats the corpus, so the job cannot drop duplicates.")
-
-
-@contextmanager
-def _emptied(folder: Path) -> Iterator[Path]:
-    shutil.rmtree(folder, ignore_errors=True)
-    try:
-        yield folder
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _measure(job: Job, options: ScaleOptions, workers: int, scratch: Path) -> _Series:
@@ -216,6 +207,5 @@ def _crowding(counts: list[int], cores: int) -> list[str]:
 def _write(study: Scaling, folder: Path) -> None:
     write_json(folder / "scaling.json", study.to_dict())
     write_csv(folder / "scaling.csv", map(asdict, study.timings), keep_earlier=False)
-    with output_file(folder / "scaling.svg", keep_earlier=False) as draft:
-        draft.write_text(plot := study.plot(), "utf-8")
+    (folder / "scaling.svg").write_text(plot := study.plot(), "utf-8")
     write_page(folder / "scaling.html", "Scaling study", [*study.remarks(), plot, study.table()])
