@@ -25,7 +25,7 @@ def load(corpus, megabytes):
     documents, size = [], 0
     shards = plan([corpus], ReadingOptions(), language="en", block_bytes=64 << 20, workers=1).shards
     for block in (block for shard in shards for block in shard.blocks()):
-        batch, _ = block.read()
+        batch = block.content().documents
         for title, text in zip(batch.titles.to_pylist(), batch.texts.to_pylist(), strict=True):
             id = str(len(documents))
             documents.append({"id": id, "title": title, "date": "2015-01-01", "text": text})

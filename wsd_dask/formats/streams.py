@@ -38,7 +38,8 @@ READ_ERRORS = (
     zipfile.BadZipFile,
 )
 _PIECE_BYTES = 1 << 20
-_LONG_WINDOW = {zstd.DecompressionParameter.window_log_max: 31}  # as `zstd --long=31` writes
+# As `zstd --long=31` writes.
+_LONG_WINDOW: dict[int, int] = {zstd.DecompressionParameter.window_log_max: 31}
 
 
 def explain(error: Exception) -> str:

@@ -1,11 +1,11 @@
 from dataclasses import KW_ONLY
 from typing import Annotated, Literal
 
-from wsd_dask.options.declare import about, options
+from wsd_dask.options.declare import Many, about, options
 
 CorpusFormat = Literal[
     "text", "jsonl", "csv", "parquet", "sgml", "reuters", "wikiextractor", "senseval", "html",
-    "conllu", "vertical", "word-pos",
+    "conllu", "vertical", "word-pos", "numbered", "markdown", "nexis",
 ]  # fmt: skip
 DateOrder = Literal["dmy", "mdy"]
 
@@ -27,13 +27,19 @@ class ReadingOptions(EncodingOptions):
         CorpusFormat | None, about("Format of the corpus. Recognized by default.")
     ] = None
     split: Annotated[
-        Literal["file", "paragraph", "line"],
-        about("What makes one document in plain or word/POS text."),
-    ] = "file"
+        Literal["file", "paragraph", "line"] | None,
+        about(
+            "What makes one document in plain or word/POS text. Default: the file, unless it is "
+            "large and plainly holds a document on each line or in each paragraph."
+        ),
+    ] = None
     text_field: Annotated[str | None, about("Field or column that holds the text.")] = None
     id_field: Annotated[str | None, about("Field or column that holds the document id.")] = None
     date_field: Annotated[str | None, about("Field or column that holds the date.")] = None
     date_order: Annotated[
         DateOrder | None, about("Whether 01/02/2024 has the day or the month first.")
     ] = None
+    keep_field: Annotated[
+        Many[str], about("Field or column to keep with each document; meta.author if nested.")
+    ] = ()
     skip_bad: Annotated[bool, about("Go on past damaged files and records, and list them.")] = False

@@ -1,10 +1,10 @@
 import random
-from dataclasses import fields
+from collections import defaultdict
 from types import SimpleNamespace
 
 import pytest
 
-from wsd_dask.formats.corpus import plan
+from wsd_dask.formats.corpus import describe_choices, plan
 from wsd_dask.options.reading import ReadingOptions
 
 WORDS = {
@@ -35,21 +35,23 @@ def invent():
 
 @pytest.fixture(scope="session")
 def read():
-    """Read sources. Returns each column as a list, with ``left_out`` and block ``keys``."""
+    """Read sources. Returns each column as a list, ``left_out``, ``said`` and ``keys``."""
 
     def run(*sources, language="en", block_bytes=1 << 20, workers=1, **options):
         sizes = {"language": language, "block_bytes": block_bytes, "workers": workers}
         planned = plan(list(map(str, sources)), ReadingOptions(**options), **sizes)
-        blocks = [(b.order, b.key, *b.read()) for shard in planned.shards for b in shard.blocks()]
-        result = {"plan": planned, "keys": [], "left_out": []}
-        for _, key, documents, left_out in sorted(blocks):
+        blocks = [(b.order, b.key, b.content()) for shard in planned.shards for b in shard.blocks()]
+        result, choices = defaultdict(list), set()
+        for _, key, (documents, left_out, chosen) in sorted(blocks):
             result["keys"].append(key)
             result["left_out"] += left_out
-            for field in fields(documents)[:-1]:
-                column = getattr(documents, field.name)
-                values = [None] * len(documents) if column is None else column.to_pylist()
-                result.setdefault(field.name, []).extend(values)
-        return SimpleNamespace(**result)
+            choices |= chosen
+            for name, column in (vars(documents) | documents.fields).items():
+                if name != "fields":
+                    result[name] += (
+                        [None] * len(documents) if column is None else column.to_pylist()
+                    )
+        return SimpleNamespace(**result, plan=planned, said=list(describe_choices(choices)))
 
     return run
 

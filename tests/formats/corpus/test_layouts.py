@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks import writers
 from wsd_dask.errors import WsdError
-from wsd_dask.formats.corpus import unpacking
+from wsd_dask.formats.corpus import cutting, unpacking
 
 
 def test_strays_outputs_and_repeats_are_not_read(read, write, tmp_path):
@@ -31,8 +31,8 @@ def test_a_source_with_no_corpus(read, write, tmp_path):
     for source in (tmp_path / "absent", tmp_path / "*.txt", tmp_path, "memory://absent"):
         with pytest.raises(WsdError, match="Check the path"):
             read(source)
-    with pytest.raises(WsdError, match=r"only files such as .*a\.pdf"):
-        read(write("a.pdf", "%PDF"))
+    with pytest.raises(WsdError, match=r"only files such as .*a\.png"):
+        read(write("a.png", "PNG"))
 
 
 def test_urls(read, invent):
@@ -68,7 +68,7 @@ def test_keys_follow_the_file_and_the_settings(read, write):
 def test_one_stream_is_shared_among_lanes_in_bounded_blocks(read, write, invent):
     path = write("c.jsonl.gz", gzip.compress(writers.jsonl(invent(500)).encode()))
     shards = read(path, block_bytes=5000, workers=3).plan.shards
-    sizes = [[block.read()[0].texts.nbytes for block in shard.blocks()] for shard in shards]
+    sizes = [[block.content()[0].texts.nbytes for block in shard.blocks()] for shard in shards]
     assert len(sizes) == 3
     assert min(map(len, sizes)) > 5
     assert max(map(max, sizes)) < 6000
@@ -109,7 +109,8 @@ def test_a_damaged_byte_costs_only_its_record(read, write):
 
 
 def test_limits(read, write, monkeypatch):
-    monkeypatch.setattr(unpacking, "MAX_TEXT_BYTES", 200_000)
+    for module in (cutting, unpacking):
+        monkeypatch.setattr(module, "MAX_TEXT_BYTES", 200_000)
     data = b"word\n" * 100_000
     with pytest.raises(WsdError, match=r"over the limit.*--split line"):
         read(write("c.txt", data), block_bytes=50_000)

@@ -1,11 +1,26 @@
 """Corpora as people have them, planned into shards that workers read block by block.
 
 ``listing`` finds the files and ``planning`` deals them into ``shards``. In a worker, ``unpacking``
-turns a file into chunks of whole records, and the ``reader`` of its format, picked in
-``recognize``, turns each chunk into documents.
+and ``cutting`` turn a file into runs of whole records. The ``reader`` of its format, picked in
+``recognize``, parses each run, and ``content`` gathers a block's documents into Arrow columns.
 """
 
-from wsd_dask.formats.corpus.planning import Plan, plan, text_size
-from wsd_dask.formats.corpus.shards import Block, Shard
+from wsd_dask.formats.corpus.columns import with_text_column
+from wsd_dask.formats.corpus.content import BlockContent, describe_choices, documents_of_table
+from wsd_dask.formats.corpus.planning import ReadingPlan, plan, text_size
+from wsd_dask.formats.corpus.reader import Choice, ReadingSettings
+from wsd_dask.formats.corpus.shards import DocumentBlock, Shard
 
-__all__ = ["Block", "Plan", "Shard", "plan", "text_size"]
+__all__ = [
+    "BlockContent",
+    "Choice",
+    "DocumentBlock",
+    "ReadingPlan",
+    "ReadingSettings",
+    "Shard",
+    "describe_choices",
+    "documents_of_table",
+    "plan",
+    "text_size",
+    "with_text_column",
+]

@@ -5,21 +5,43 @@ import unicodedata
 from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
-_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+# In English, German, French, Spanish, Dutch, Italian and Portuguese.
+_MONTH_NAMES = (
+    "january januar janvier enero januari gennaio janeiro jänner",
+    "february februar février febrero februari febbraio fevereiro",
+    "march märz mars marzo maart março mrz mrt",
+    "april avril abril aprile",
+    "may mai mayo mei maggio maio",
+    "june juni juin junio giugno junho",
+    "july juli juillet julio luglio julho",
+    "august août agosto augustus",
+    "september septembre septiembre settembre setembro",
+    "october oktober octobre octubre ottobre outubro",
+    "november novembre noviembre novembro",
+    "december dezember décembre diciembre dicembre dezembro",
+)
+_MONTHS = {
+    name[:length]: number
+    for number, names in enumerate(_MONTH_NAMES, 1)
+    for name in names.split()
+    for length in (3, 4, len(name))
+}
+_MONTH = rf"(?<![^\W\d_])(?P<month>{'|'.join(_MONTHS)})(?![^\W\d_])\.?"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er)?"
 _SPELLINGS = [
-    re.compile(rf"(?<!\d){spelling}(?!\d)")
+    rf"(?<!\d){spelling}(?!\d)"
     for spelling in (
         r"(?P<year>\d{4}) ?[-/.年] ?(?P<month>\d\d?) ?[-/.月] ?(?P<day>\d\d?)",
         r"(?P<day>\d\d?)(?P<mark>[-/.]) ?(?P<month>\d\d?)(?P=mark) ?(?P<year>\d{4}|\d\d)",
         r"(?P<year>[12]\d{3})(?P<month>[01]\d)(?P<day>[0-3]\d)(?:\d{6})?",
         rf"(?P<year>\d{{4}})[- ]{_MONTH}[- ]{_DAY}",
-        rf"{_MONTH} +{_DAY}(?:,? | \d\d:\S+ (?:\S+ )?)(?P<year>\d{{4}})",
-        rf"{_DAY}(?: of |[-/. ]*){_MONTH}[-/, ]*(?P<year>\d{{4}}|\d\d)",
+        rf"{_MONTH}[- ]+{_DAY}(?:,? +|-| \d\d:\S+ (?:\S+ )?)(?P<year>\d{{4}})",
+        rf"{_DAY}(?: of | de |[-/. ]*){_MONTH}(?: de |[-/, ]*)(?P<year>\d{{4}}|\d\d)",
         rf"{_MONTH}[-, ]+(?P<year>\d{{4}})",
         r"^(?P<year>\d{4})[-/.年](?P<month>\d\d?)月?$",
         r"^(?P<year>\d{4})年?$",
+        r"^(?P<year>19\d\d|20\d\d)(?P<month>0[1-9]|1[0-2])$",
+        r"^(?P<year>\d\d)(?P<month>[01]\d)(?P<day>[0-3]\d)$",
     )
 ]
 _EXCEL_EPOCH = date(1899, 12, 30)
@@ -34,7 +56,7 @@ def iso_date(written: str, order: str | None = None) -> str:
         return datetime.fromtimestamp(seconds, UTC).date().isoformat()
     if re.fullmatch(r"[1-5]\d{4}(\.\d+)?", text):
         return (_EXCEL_EPOCH + timedelta(float(text))).isoformat()
-    match = next(filter(None, (spelling.search(text) for spelling in _SPELLINGS)), None)
+    match = next(filter(None, (re.search(spelling, text) for spelling in _SPELLINGS)), None)
     if match is None:
         return ""
     parts = match.groupdict()
@@ -58,4 +80,4 @@ def iso_date(written: str, order: str | None = None) -> str:
 
 
 def _number(part: str) -> int:
-    return int(part) if part.isdigit() else _MONTHS.index(part) + 1
+    return int(part) if part.isdigit() else _MONTHS[part]

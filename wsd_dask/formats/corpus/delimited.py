@@ -1,61 +1,75 @@
 """CSV and TSV with a header row."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
 
-from wsd_dask.formats.corpus.fields import document_of, find_fields, names_for
-from wsd_dask.formats.corpus.reader import Chunk, Item, Reader, Settings, UnreadableError
-from wsd_dask.formats.decoding import codec_name, detect_encoding
-from wsd_dask.formats.tables import column_name, find_header
+from wsd_dask.formats.corpus.fields import (
+    SAMPLE_ROWS,
+    document_of,
+    find_fields,
+    long_text_column,
+    names_for,
+    text_choice,
+)
+from wsd_dask.formats.corpus.reader import (
+    Chunk,
+    FormatReader,
+    Parsed,
+    ReadingSettings,
+    UnreadableError,
+)
+from wsd_dask.formats.decoding import decode_head
+from wsd_dask.formats.tables import Header, column_name, find_header, row_pattern, split_rows
 
-_QUOTED = r'"(?:[^"]++|"")*+'
+_TITLE_LINES = 10
+_LONGEST_NAME = 30
 
 
-class Delimited(Reader):
+class Delimited(FormatReader):
     """It has no `boundary`: a line end may lie within a quoted cell."""
 
-    def __init__(self, head: bytes, settings: Settings) -> None:
+    head_bytes = 4 << 20
+
+    def __init__(self, head: bytes, settings: ReadingSettings) -> None:
         super().__init__(head, settings)
-        head = head[: head.rfind(b"\n") + 1] or head
-        encoding = settings.encoding or detect_encoding(head, settings.language)
-        text = head.decode(codec_name(encoding), "replace")
-        usual = names_for(settings)["text"]
-        wanted = set(map(column_name, usual))
-        header = find_header(text, lambda names: not wanted.isdisjoint(names))
-        if header is None:
-            raise UnreadableError(
-                f"no header row has the column '{usual[0]}'; the file starts "
-                f"with {text.strip()[:60]!r}. Name the column with --text-field."
-            )
+        if len(head) == self.head_bytes and b"\n" not in head:
+            raise UnreadableError(f"its first row is over {len(head) >> 20} MB. Drop some columns.")
+        self.header = self._find_header(decode_head(head, settings.encoding, settings.language))
+        names = self.header.names
         try:
-            fields = find_fields(tuple(header.names), settings)
+            fields = find_fields(tuple(names), self.settings)
         except LookupError as error:
             raise UnreadableError(str(error)) from None
-        if header.names.count(fields["text"]) > 1:
-            raise UnreadableError(f"two columns are named '{fields['text']}'. Rename one.")
-        self.header = header
-        self.columns = {role: header.names.index(name) for role, name in fields.items()}
-        mark = re.escape(header.separator)
-        # A quote that does not close its cell is taken as a character, as it is in most TSV.
-        self.cell = re.compile(rf'(?: *({_QUOTED})" *|([^{mark}\n]*+))({mark}|\r?\n|\r?\Z)')
-        mark = mark if mark.isascii() else ","
-        cell = rf'(?> *{_QUOTED}(?:" *(?=[{mark}\r\n])|"? *\Z)|[^{mark}\n]*+)'
-        self.row = re.compile(rf"{cell}(?:{mark}{cell})*+\r?\n".encode())
+        if names.count(fields["text"].name) > 1:
+            raise UnreadableError(f"two columns are named '{fields['text'].name}'. Rename one.")
+        self.columns = {role: names.index(at.name) for role, at in fields.items() if not at.keys}
 
     @staticmethod
     def recognizes(suffix: str, head: bytes) -> bool:
         return suffix in (".csv", ".tsv")
 
+    @property
+    def is_one_record(self) -> bool:
+        return False
+
     def cut(self, data: bytes, at: int, start: int = 0) -> int | None:
-        end = start
-        while row := self.row.match(data, end):
+        end, pattern = start, row_pattern(self.header.separator)
+        while row := pattern.match(data, end):
             if (end := row.end()) > at:
                 return end
         return None
 
-    def read(self, chunk: Chunk) -> Iterator[Item]:
+    def read(self, chunk: Chunk) -> Iterator[Parsed]:
+        rows = split_rows(chunk.data.decode(), self.header.separator, len(self.header.names))
+        return self.read_rows(rows, chunk)
+
+    def read_rows(
+        self, rows: Iterable[tuple[int, list[str], bool]], chunk: Chunk
+    ) -> Iterator[Parsed]:
+        """Rows as `split_rows` gives them."""
         width = len(self.header.names)
-        for line, cells, is_unclosed in self._rows(chunk.data.decode()):
+        for line, cells, is_unclosed in rows:
             if chunk.first_line + line <= self.header.line + 1 or not any(map(str.strip, cells)):
                 continue
             if is_unclosed and self.header.separator != "\t":
@@ -70,35 +84,59 @@ class Delimited(Reader):
                 values = {role: cells[at] for role, at in self.columns.items() if at < len(cells)}
                 yield document_of(values, chunk, line, self.settings)
 
+    def _find_header(self, text: str) -> Header:
+        """The row that names the text's column, or else the one above the one long column."""
+        usual = names_for(self.settings)["text"]
+        wanted = set(map(column_name, usual))
+        named = find_header(text, lambda names: not wanted.isdisjoint(names))
+        if named and (named.line == 0 or self.settings.text_field):
+            return named
+        header = None if self.settings.text_field else _header_by_shape(text)
+        name = header and long_text_column(_rows_below(header, text))
+        # Without a header, the first row's text would be taken for its column's name.
+        if header and name and len(name) <= _LONGEST_NAME and not _is_header(named, header, name):
+            self.settings, self.choice = self.settings._replace(text_field=name), text_choice(name)
+            return header
+        if named is None:
+            raise UnreadableError(
+                f"no header row has the column '{usual[0]}'; the file starts "
+                f"with {text.lstrip()[:60].strip()!r}. Name the column with --text-field."
+            )
+        return named
+
     def _repeats_header(self, cells: list[str]) -> bool:
-        text = cells[self.columns["text"]]
-        return len(text) < 50 and list(map(column_name, cells)) == self.header.names
+        text, names = cells[self.columns["text"]], self.header.names
+        is_name = len(text) < 50 and column_name(text) == names[self.columns["text"]]
+        return is_name and list(map(column_name, cells)) == names
 
-    def _rows(self, text: str) -> Iterator[tuple[int, list[str], bool]]:
-        """Each row's line and cells, and whether a quote in it was left open."""
-        separator = self.header.separator
-        cells: list[str] = []
-        line, start, is_unclosed = 0, 0, False
-        for match in self.cell.finditer(text):
-            quoted, bare, end = match.groups()
-            if quoted:
-                cells.append(quoted[1:].replace('""', '"'))
-            else:
-                cells.append(bare if end == separator else bare.removesuffix("\r"))
-                is_unclosed |= bare.startswith('"') and bare.count('"') % 2 == 1
-            if end == separator:
-                continue
-            lines = text.count("\n", start, match.end())
-            if lines > 1 and (rows := self._unquoted_rows(text[start : match.end()])):
-                yield from ((line + below, row, False) for below, row in enumerate(rows))
-            else:
-                yield line, cells, is_unclosed
-            cells, line, start, is_unclosed = [], line + lines, match.end(), False
 
-    def _unquoted_rows(self, text: str) -> list[list[str]]:
-        """TSV rows that seemed one, because one opened a quotation and a later one closed it."""
-        width = len(self.header.names)
-        if self.header.separator != "\t" or width == 1 or text.count("\t") < width:
-            return []
-        rows = [line.removesuffix("\r").split("\t") for line in text.rstrip("\n").split("\n")]
-        return rows if all(len(row) == width for row in rows) else []
+def _header_by_shape(text: str) -> Header | None:
+    """The first row that is mostly filled and as wide as those below it."""
+    for line in range(_TITLE_LINES):
+        row = text.split("\n", line + 1)[line : line + 1]
+        header = row and find_header(row[0], _is_mostly_filled)
+        if header and _rows_below(header := replace(header, line=line), text):
+            return header
+    header = find_header(text, any)
+    return header and replace(header, separator=",")
+
+
+def _is_mostly_filled(names: Collection[str]) -> bool:
+    return len(names) > 1 and 2 * sum(map(bool, names)) >= len(names)
+
+
+def _rows_below(header: Header, text: str) -> list[dict[str, str]]:
+    """The first rows by column name, or none unless most are as wide as the header."""
+    width = len(header.names)
+    rows = split_rows(text.split("\n", header.line)[-1], header.separator, width)
+    filled = [row.cells for row in islice(rows, 1, SAMPLE_ROWS) if any(row.cells)]
+    fitting = [dict(zip(header.names, row, strict=True)) for row in filled if len(row) == width]
+    return fitting if 2 * len(fitting) >= len(filled) else []
+
+
+def _is_header(named: Header | None, by_shape: Header, long_column: str) -> bool:
+    """Whether a row with a cell such as "Article" is a header, rather than data below another."""
+    if named is None or named.line <= by_shape.line or len(by_shape.names) == 1:
+        return named is not None
+    cells = dict(zip(by_shape.names, named.names, strict=False))
+    return len(named.names) == len(by_shape.names) and len(cells[long_column]) <= _LONGEST_NAME

@@ -3,18 +3,33 @@
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.json
 
-from wsd_dask.formats.corpus.fields import document_of, documents_of, find_fields, names_for
-from wsd_dask.formats.corpus.reader import LINE_END, Chunk, Item, Reader, Settings
+from wsd_dask.formats.corpus.columns import documents_of
+from wsd_dask.formats.corpus.fields import (
+    SAMPLE_ROWS,
+    document_of,
+    find_fields,
+    lacks_text_name,
+    long_text_column,
+    match_fields,
+    names_for,
+    text_choice,
+)
+from wsd_dask.formats.corpus.reader import LINE_END, Chunk, FormatReader, Parsed, ReadingSettings
+from wsd_dask.formats.decoding import decode_head
 from wsd_dask.formats.records import Documents
+from wsd_dask.formats.tables import column_name
 
 _ARROW_PAYS_FROM = 1 << 16
+_ARROW_TYPES = {int: pa.int64(), bool: pa.bool_()}
 _START = re.compile(rb'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
 _SPANS_LINES = re.compile(rb"\s*(\[\s*[{\]]|\{\s*\n)")
 _BETWEEN_RECORDS = re.compile(r"[\s,\[\]]*")
@@ -22,16 +37,22 @@ _BETWEEN_RECORDS = re.compile(r"[\s,\[\]]*")
 _DECODER = json.JSONDecoder(strict=False)
 
 
-class JsonLines(Reader):
-    def __init__(self, head: bytes, settings: Settings) -> None:
+class JsonLines(FormatReader):
+    head_bytes = 1 << 20
+
+    def __init__(self, head: bytes, settings: ReadingSettings) -> None:
         super().__init__(head, settings)
         self.boundary = None if _SPANS_LINES.match(head) else LINE_END
+        if not settings.text_field and b'"text"' not in head:
+            records = _first_records(decode_head(head, settings.encoding, settings.language))
+            if lacks_text_name(chain(*records), settings) and (name := long_text_column(records)):
+                self.settings, self.choice = settings._replace(text_field=name), text_choice(name)
 
     @staticmethod
     def recognizes(suffix: str, head: bytes) -> bool:
         return suffix in (".jsonl", ".ndjson", ".json") or bool(_START.match(head))
 
-    def read(self, chunk: Chunk) -> Iterator[Item]:
+    def read(self, chunk: Chunk) -> Iterator[Parsed]:
         if self.boundary is None:
             yield from self._read_list(chunk)
         elif len(chunk.data) >= _ARROW_PAYS_FROM and (documents := self._read_regular(chunk)):
@@ -40,33 +61,45 @@ class JsonLines(Reader):
             yield from self._read_each_line(chunk)
 
     def _read_regular(self, chunk: Chunk) -> Documents | None:
-        """All records at once, or None unless they are sound and shaped like the first."""
-        try:
-            first = json.loads(io.BytesIO(chunk.data).readline())
-            if not isinstance(first, dict):
-                return None
-            fields = find_fields(tuple(first), self.settings)
-            names = {role: usual[0] for role, usual in names_for(self.settings).items()} | fields
-            types = {
-                name: pa.int64() if type(first.get(name)) is int else pa.large_string()
-                for name in names.values()
-            }
-            table = pyarrow.json.read_json(
-                pa.BufferReader(chunk.data),
-                pyarrow.json.ReadOptions(use_threads=False, block_size=len(chunk.data) + 1),
-                pyarrow.json.ParseOptions(pa.schema(types), unexpected_field_behavior="ignore"),
+        """All records at once, or None unless they are sound, flat and alike."""
+        with suppress(ValueError, LookupError, RecursionError, pa.ArrowException):
+            table = self._parse_with_arrow(chunk.data)
+            names = tuple(
+                name for name in table.column_names if table[name].null_count < len(table)
             )
-            columns = {role: table[name].chunk(0) for role, name in names.items()}
-            # A null may stand for a field in other letter case; a made-up id needs a row a line.
-            if table[names["text"]].num_chunks > 1 or any(columns[r].null_count for r in fields):
+            fields = find_fields(names, self.settings)
+            columns = {role: table[path.name].combine_chunks() for role, path in fields.items()}
+            # A null may stand for a field that is missing, or that goes by another name.
+            others = tuple(set(names) - {path.name for path in fields.values()})
+            needed = {"text", *match_fields(others, self.settings)}
+            needed |= {role for role in ("id", "date") if getattr(self.settings, f"{role}_field")}
+            if any(columns[role].null_count for role in needed):
                 return None
-            if _needs_ids(columns["id"]) and _count_lines(chunk.data) != len(table):
-                return None
-            return documents_of(columns, chunk, self.settings)
-        except (ValueError, LookupError, RecursionError, pa.ArrowException):
-            return None
+            # A made-up id needs a row for every line.
+            if not _needs_ids(columns.get("id")) or _count_lines(chunk.data) == len(table):
+                return documents_of(columns, chunk, self.settings)
+        return None
 
-    def _read_each_line(self, chunk: Chunk) -> Iterator[Item]:
+    def _parse_with_arrow(self, data: bytes) -> pa.Table:
+        """Every field that may fill a role. ValueError if one is nested."""
+        first = json.loads(io.BytesIO(data).readline())
+        if not isinstance(first, dict):
+            raise ValueError("not a record")
+        wanted = {name for names in names_for(self.settings).values() for name in names}
+        if any("." in name for name in wanted):
+            raise ValueError("a nested field")
+        # Inferring all fields would be slow, and fail on those that change type and are not needed.
+        spelled = set(map(column_name, wanted))
+        names = [name for name in first if column_name(name) in spelled]
+        names += _other_keys(data, spelled, names)
+        types = {name: _ARROW_TYPES.get(type(first.get(name)), pa.large_string()) for name in names}
+        return pyarrow.json.read_json(
+            pa.BufferReader(data),
+            pyarrow.json.ReadOptions(use_threads=False, block_size=len(data) + 1),
+            pyarrow.json.ParseOptions(pa.schema(types), unexpected_field_behavior="ignore"),
+        )
+
+    def _read_each_line(self, chunk: Chunk) -> Iterator[Parsed]:
         for number, data in enumerate(io.BytesIO(chunk.data)):
             # Files joined with `cat` have byte-order marks in the middle.
             if line := data.decode().lstrip("\ufeff").strip():
@@ -77,34 +110,62 @@ class JsonLines(Reader):
                 else:
                     yield self._document(record, chunk, number)
 
-    def _read_list(self, chunk: Chunk) -> Iterator[Item]:
-        text, at, count = chunk.text, 0, 0
-        while (at := _BETWEEN_RECORDS.match(text, at).end()) < len(text):  # type: ignore[union-attr]
-            line = chunk.line_at(at)
-            try:
-                record, at = _DECODER.raw_decode(text, at)
-            except (ValueError, RecursionError) as error:
-                yield chunk.damage(chunk.line_at(getattr(error, "pos", at)), _explain(error))
-                return
-            count += 1
-            # The whole list may stand on one line, so lines cannot tell its records apart.
-            yield self._document(record, chunk, line, f"{chunk.name}:{count}")
+    def _read_list(self, chunk: Chunk) -> Iterator[Parsed]:
+        text, at = chunk.text, 0
+        try:
+            for count, (at, record) in enumerate(_values(text), 1):
+                # The whole list may stand on one line, so lines cannot tell its records apart.
+                id = f"{chunk.origin.name}:{count}"
+                yield self._document(record, chunk, chunk.line_at(at), id)
+        except (ValueError, RecursionError) as error:
+            yield chunk.damage(chunk.line_at(getattr(error, "pos", at)), _explain(error))
+            return
         if text.lstrip().startswith("[") and not text.rstrip().endswith("]"):
-            yield chunk.damage(chunk.line_at(at), "the list is cut short. Fetch the file again.")
+            line = chunk.line_at(len(text))
+            yield chunk.damage(line, "the list is cut short. Fetch the file again.")
 
-    def _document(self, record: Any, chunk: Chunk, line: int, id: str | None = None) -> Item:
+    def _document(self, record: Any, chunk: Chunk, line: int, id: str | None = None) -> Parsed:
         if not isinstance(record, dict):
             return chunk.damage(line, 'this is not an object such as {"text": "..."}. Remove it.')
         try:
             fields = find_fields(tuple(record), self.settings)
         except LookupError as error:
             return chunk.damage(line, str(error))
-        values = {"id": id} | {role: record[name] for role, name in fields.items()}
-        return document_of(values, chunk, line, self.settings)
+        values = {role: path.within(record[path.name]) for role, path in fields.items()}
+        return document_of({"id": id} | values, chunk, line, self.settings)
 
 
-def _needs_ids(ids: pa.Array) -> bool:
-    return bool(ids.null_count) or (ids.type != pa.int64() and ids.index("").as_py() >= 0)
+def _values(text: str) -> Iterator[tuple[int, Any]]:
+    """Each value of a list, or of a run of lines, and where it starts."""
+    end = 0
+    while (start := _BETWEEN_RECORDS.match(text, end).end()) < len(text):  # type: ignore[union-attr]
+        value, end = _DECODER.raw_decode(text, start)
+        yield start, value
+
+
+def _first_records(head: str) -> list[dict[str, Any]]:
+    records = []
+    with suppress(ValueError, RecursionError):
+        for _, value in islice(_values(head), SAMPLE_ROWS):
+            if isinstance(value, dict):
+                records.append(value)
+    return records
+
+
+def _other_keys(data: bytes, wanted: Iterable[str], known: Sequence[str]) -> list[str]:
+    """The keys besides the known ones that `column_name` may take for a wanted one."""
+    spellings = {spelling for name in wanted for spelling in (name, json.dumps(name)[1:-1])}
+    either = "|".join(re.escape(name).replace("_", "[ _-]+") for name in sorted(spellings))
+    key = rf'"[ _-]*(?i:{either})[ _-]*"\s*:'
+    but = "|".join(re.escape(json.dumps(name, ensure_ascii=False)[1:]) for name in known)
+    found = re.findall(rf'"(?!{but or "$"}){key[1:]}'.encode(), data)
+    return sorted({json.loads(each[:-1]) for each in set(found)}.difference(known))
+
+
+def _needs_ids(ids: pa.Array | None) -> bool:
+    if ids is None or ids.null_count:
+        return True
+    return ids.type == pa.large_string() and ids.index("").as_py() >= 0
 
 
 def _count_lines(data: bytes) -> int:

@@ -3,56 +3,58 @@
 import glob
 import os
 import re
-from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+from urllib.parse import unquote
 
 from wsd_dask.errors import WsdError
-from wsd_dask.formats.output import MARKER
-from wsd_dask.formats.streams import COMPRESSED_SUFFIXES, explain, filesystem_of, is_url
+from wsd_dask.formats.corpus.files import SourceFile, remote_stamp
+from wsd_dask.formats.output import MARKER, is_own_output
+from wsd_dask.formats.remote import (
+    filesystem_of,
+    is_http,
+    is_url,
+    reaching,
+    url_beside,
+    without_password,
+)
+from wsd_dask.formats.streams import COMPRESSED_SUFFIXES, explain
 
 _OUTPUT_MARKS = {MARKER, "zarr.json"}
-_STAMPS = ("ETag", "etag", "mtime", "LastModified", "last_modified", "updated", "created")
 _STRAY = re.compile(
     r"""(?:^|/)(?: \.[^/.] | ~\$ | __MACOSX/ | _SUCCESS$ | _(?:common_)?metadata$ | desktop\.ini$
-        | (?:readme|licen[cs]e|copying|md5sums|sha\d+sums)(?:\.\w+)?$ )""",
+        | (?:readme|licen[cs]e|copying|md5sums|sha\d+sums)(?:\.\w+)?$ )
+        | _\d+[KM]-(?:words|sources|co_[ns]|inv_w|inv_so|meta|import)\.\w+$ # Leipzig's
+    """,
     re.IGNORECASE | re.VERBOSE,
 )
 _NOT_TEXT = re.compile(
     r"""\.(?: png|jpe?g|gif|bmp|tiff?|webp|svg|ico | mp[34]|wav|flac|ogg|avi|mov
-        | pdf|docx?|od[ts]|rtf|xlsx?|pptx?|epub | db|sqlite|np[yz]|pkl | exe|dll|so
+        | odt|pptx?|epub | db|sqlite|np[yz]|pkl | exe|dll|so
         | pyc?|sh|ipynb|js|css | dtd|xsd|toml|ya?ml | md5|sha256|crc | bak|swp )""",
     re.VERBOSE,
 )
 
 
-class File(NamedTuple):
-    path: str  # absolute, or a URL
-    name: str  # the path below its source, from which documents without an id take theirs
-    size: int
-    stamp: str  # time of last change, or etag
-
-
-def list_files(sources: Iterable[str]) -> tuple[list[File], list[str]]:
+def list_files(sources: Iterable[str]) -> tuple[list[SourceFile], list[str]]:
     """The corpus files in order, each once, and the paths of the stray files among them."""
-    files: dict[object, File] = {}
+    files: dict[object, SourceFile] = {}
     strays: dict[str, None] = {}
     names = set()
     for source in map(str, sources):
-        try:
-            found = list(_remote(source) if is_url(source) else _local(source))
-        except OSError as error:
-            raise WsdError(f"{error.filename or source}: {explain(error)}") from None
-        if not found:
-            raise WsdError(f"There are no files to read in {source}. Check the path.")
+        found = _files_in(source)
         for identity, file in sorted(found, key=lambda entry: entry[1].name):
             # A file that the user named is read, whatever it is called.
-            named = len(found) == 1 and os.path.basename(source) == file.name
+            named = len(found) == 1 and os.path.basename(source) == os.path.basename(file.name)
             if identity is None or (
                 is_stray(file.name) and not (named and _may_be_text(file.name))
             ):
-                strays[file.path] = None
+                strays[without_password(file.path)] = None
             elif identity not in files:
-                files[identity] = file._replace(name=file.path) if file.name in names else file
+                is_taken = file.name in names
+                files[identity] = (
+                    file._replace(name=without_password(file.path)) if is_taken else file
+                )
                 names.add(file.name)
     return list(files.values()), list(strays)
 
@@ -68,6 +70,21 @@ def suffix_of(name: str) -> str:
     return suffix_of(stem) if dot + suffix in COMPRESSED_SUFFIXES else dot + suffix
 
 
+def _files_in(source: str) -> list[tuple[object, SourceFile]]:
+    shown = without_password(source)
+    try:
+        if is_url(source):
+            with reaching(source):
+                found = list(_remote(source))
+        else:
+            found = [entry for entry in _local(source) if not is_own_output(entry[1].path)]
+    except OSError as error:
+        raise WsdError(f"{error.filename or shown}: {explain(error)}") from None
+    if not found:
+        raise WsdError(f"There are no files to read in {shown}. Check the path.")
+    return found
+
+
 def _may_be_text(name: str) -> bool:
     return not _NOT_TEXT.fullmatch(suffix_of(name))
 
@@ -75,7 +92,7 @@ def _may_be_text(name: str) -> bool:
 # Both listers yield each file with what identifies it, or with None if it cannot be corpus.
 
 
-def _local(source: str) -> Iterator[tuple[object, File]]:
+def _local(source: str) -> Iterator[tuple[object, SourceFile]]:
     path = os.path.abspath(os.path.expanduser(source))
     seen: set[str] = set()
     if os.path.isdir(path):
@@ -87,12 +104,10 @@ def _local(source: str) -> Iterator[tuple[object, File]]:
             raise WsdError(f"{source} is a pipe or a device. Save the text in a file first.")
         yield _local_file(path, os.path.basename(path))
     else:
-        matches = [
-            os.path.abspath(m) for m in glob.glob(os.path.expanduser(source), recursive=True)
-        ]
-        root = os.path.abspath(os.path.expanduser(_fixed_folder(source)))
+        root, patterns = _patterns(path, os.path.isdir)
+        matches = next(filter(None, (glob.glob(each, recursive=True) for each in patterns)), [])
         outputs: dict[str, bool] = {}
-        for match in sorted(matches):
+        for match in sorted(map(os.path.abspath, matches)):
             name = match[len(root) :].lstrip(os.sep).replace(os.sep, "/")
             if _within_output(os.path.dirname(match), root, outputs):
                 continue
@@ -102,8 +117,17 @@ def _local(source: str) -> Iterator[tuple[object, File]]:
                 yield _local_file(match, name)
 
 
-def _fixed_folder(pattern: str) -> str:
-    return os.path.dirname(re.split(r"[*?\[]", pattern)[0])
+def _patterns(pattern: str, is_folder: Callable[[str], bool]) -> tuple[str, list[str]]:
+    """The folder that a pattern starts from, and the globs to try in turn.
+
+    Brackets are common in names. They stand for themselves in a folder that exists, and
+    elsewhere if nothing matches them as a set of characters.
+    """
+    root = os.path.dirname(re.split(r"[*?]", pattern)[0])
+    while "[" in root and not is_folder(root):
+        root = os.path.dirname(root)
+    start, rest = root.replace("[", "[[]"), pattern[len(root) :]
+    return root, list(dict.fromkeys([start + rest, start + rest.replace("[", "[[]")]))
 
 
 def _within_output(folder: str, root: str, known: dict[str, bool]) -> bool:
@@ -114,7 +138,7 @@ def _within_output(folder: str, root: str, known: dict[str, bool]) -> bool:
     return known[folder]
 
 
-def _walk(folder: str, prefix: str, seen: set[str]) -> Iterator[tuple[object, File]]:
+def _walk(folder: str, prefix: str, seen: set[str]) -> Iterator[tuple[object, SourceFile]]:
     # Links are followed, and may lead in a circle.
     if (real := os.path.realpath(folder)) in seen:
         return
@@ -128,33 +152,40 @@ def _walk(folder: str, prefix: str, seen: set[str]) -> Iterator[tuple[object, Fi
         elif entry.is_dir() and not entry.name.startswith("."):
             yield from _walk(entry.path, f"{prefix}{entry.name}/", seen)
         else:
-            yield None, File(entry.path, prefix + entry.name, 0, "")
+            yield None, SourceFile(entry.path, prefix + entry.name, 0, "")
 
 
-def _local_file(path: str, name: str) -> tuple[object, File]:
+def _local_file(path: str, name: str) -> tuple[object, SourceFile]:
     status = os.stat(path)
     identity = (status.st_dev, status.st_ino) if status.st_ino else path
-    return identity, File(path, name, status.st_size, str(status.st_mtime_ns))
+    return identity, SourceFile(path, name, status.st_size, str(status.st_mtime_ns))
 
 
-def _remote(source: str) -> Iterator[tuple[object, File]]:
+def _remote(source: str) -> Iterator[tuple[object, SourceFile]]:
     filesystem, path = filesystem_of(source)
     filesystem.invalidate_cache()
     found: dict[str, Any] = {}
-    if "*" in path or (glob.has_magic(path) and not filesystem.exists(path)):
-        root = _fixed_folder(path)
-        for match, details in filesystem.glob(path, detail=True).items():
+    has_magic = glob.has_magic(path) and not is_http(filesystem)
+    if "*" in path or (has_magic and not filesystem.exists(path)):
+        root, patterns = _patterns(path, filesystem.isdir)
+        matches: Any = next(filter(None, (filesystem.glob(p, detail=True) for p in patterns)), {})
+        for match, details in matches.items():
             is_file = details["type"] == "file"
             found |= {match: details} if is_file else filesystem.find(match, detail=True)
-        marks = [m for mark in _OUTPUT_MARKS for m in filesystem.glob(f"{root}/**/{mark}")]
+        marks = [
+            m for mark in _OUTPUT_MARKS for m in filesystem.glob(f"{glob.escape(root)}/**/{mark}")
+        ]
     elif (details := filesystem.info(path))["type"] == "file":
-        root, found, marks = os.path.dirname(path), {path: details}, []
+        root, found, marks = os.path.dirname(path.partition("?")[0]), {path: details}, []
     else:
         root, found = path.rstrip("/"), filesystem.find(path, detail=True)
         marks = [match for match in found if os.path.basename(match) in _OUTPUT_MARKS]
     outputs = tuple({os.path.dirname(mark) + "/" for mark in marks})
     for match, details in found.items():
         if not match.startswith(outputs) and not match.endswith("/"):
-            url = filesystem.unstrip_protocol(match)
-            stamp = next((str(details[key]) for key in _STAMPS if details.get(key)), "")
-            yield url, File(url, match[len(root) :].lstrip("/"), details["size"] or 0, stamp)
+            url, name = url_beside(source, match), match[len(root) :].lstrip("/")
+            if is_http(filesystem):
+                # A page of links tells nothing of the files, and a query is no part of a name.
+                details = details if match == path else filesystem.info(match)
+                name = unquote(name.partition("?")[0])
+            yield url, SourceFile(url, name, details["size"] or 0, remote_stamp(details))

@@ -1,41 +1,17 @@
-"""Parquet. Being no text, it has no `Reader`: its rows come in batches from Arrow."""
+"""Parquet. Being no text, it has no `FormatReader`: its rows come in batches from Arrow."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import pyarrow as pa
 
-from wsd_dask.formats.corpus.fields import document_of, documents_of, find_fields
-from wsd_dask.formats.corpus.reader import Chunk, Item, Settings, UnreadableError
+from wsd_dask.formats.corpus.columns import UnparsedRows, with_text_column
+from wsd_dask.formats.corpus.fields import SAMPLE_ROWS, find_fields, lacks_text_name, text_choice
+from wsd_dask.formats.corpus.reader import Chunk, Origin, ReadingSettings, UnreadableError
 
 MAGIC = b"PAR1"
-
-
-@dataclass(frozen=True)
-class Rows:
-    columns: dict[str, pa.Array]
-    place: Chunk
-    settings: Settings
-
-    @property
-    def size(self) -> int:
-        return sum(column.nbytes for column in self.columns.values())
-
-    def read(self) -> Iterator[Item]:
-        try:
-            yield documents_of(self.columns, self.place, self.settings)
-        except (ValueError, pa.ArrowException):
-            yield from map(self._read_row, range(len(self.columns["text"])))
-
-    def _read_row(self, row: int) -> Item:
-        try:
-            values = {role: column[row].as_py() for role, column in self.columns.items()}
-            values = {k: v.decode() if isinstance(v, bytes) else v for k, v in values.items()}
-        except UnicodeDecodeError:
-            return self.place.damage(row, "the bytes are not valid UTF-8. Repair them.")
-        return document_of(values, self.place, row, self.settings)
+_MOST_ROWS = 4096
 
 
 def group_sizes(file: Any) -> list[int]:
@@ -45,28 +21,36 @@ def group_sizes(file: Any) -> list[int]:
 
 
 def read_rows(
-    file: Any, path: str, name: str, settings: Settings, size: int, groups: range | None = None
-) -> Iterator[Rows]:
+    file: Any, origin: Origin, settings: ReadingSettings, size: int, groups: range | None = None
+) -> Iterator[UnparsedRows]:
     """The rows of these groups, or of all, in batches well below ``size`` bytes."""
-    table = _open(file)
-    metadata = table.metadata
     try:
-        fields = find_fields(tuple(table.schema_arrow.names), settings)
+        yield from _batches(_open(file), origin, settings, size, groups)
+    except pa.ArrowException as error:
+        raise OSError(error) from None
+
+
+def _batches(
+    table: Any, origin: Origin, settings: ReadingSettings, size: int, groups: range | None
+) -> Iterator[UnparsedRows]:
+    metadata, names, choice = table.metadata, tuple(table.schema_arrow.names), None
+    if lacks_text_name(names, settings) and metadata.num_rows:
+        settings = with_text_column(next(table.iter_batches(SAMPLE_ROWS)), settings)
+        choice = settings.text_field and text_choice(settings.text_field)
+    try:
+        fields = find_fields(names, settings)
     except LookupError as error:
         raise UnreadableError(str(error)) from None
+    columns = list({path.name for path in fields.values()})
     groups = groups or range(metadata.num_row_groups)
     done = sum(metadata.row_group(group).num_rows for group in range(groups.start))
     for group in groups:
         about = metadata.row_group(group)
         rows = about.num_rows * (size // 8) // max(about.total_byte_size, 1)
-        columns = list(set(fields.values()))
-        try:
-            for batch in table.iter_batches(min(max(rows, 1), 4096), [group], columns, False):
-                place = Chunk(b"", path, name, partial(int, done), unit="row")
-                yield Rows({role: batch[name] for role, name in fields.items()}, place, settings)
-                done += len(batch)
-        except pa.ArrowException as error:
-            raise OSError(error) from None
+        for batch in table.iter_batches(min(max(rows, 1), _MOST_ROWS), [group], columns, False):
+            place = Chunk(b"", origin, partial(int, done), unit="row")
+            yield UnparsedRows(batch, fields, place, settings, choice)
+            done += len(batch)
 
 
 def _open(file: Any) -> Any:

@@ -1,5 +1,6 @@
 """Dealing a corpus's files into shards, from their sizes and the first bytes of the large ones."""
 
+import os
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -10,11 +11,15 @@ from math import ceil
 
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.corpus import parquet
-from wsd_dask.formats.corpus.listing import File, list_files
-from wsd_dask.formats.corpus.reader import Settings
+from wsd_dask.formats.corpus.cutting import open_text
+from wsd_dask.formats.corpus.dated_names import dates_in_names, with_dated_folders
+from wsd_dask.formats.corpus.files import SourceFile
+from wsd_dask.formats.corpus.listing import list_files
+from wsd_dask.formats.corpus.office import office_kind
+from wsd_dask.formats.corpus.reader import ReadingSettings
 from wsd_dask.formats.corpus.shards import Shard
-from wsd_dask.formats.corpus.unpacking import FILE_ERRORS, open_source
-from wsd_dask.formats.decoding import codec_name
+from wsd_dask.formats.corpus.unpacking import FILE_ERRORS, origin_of
+from wsd_dask.formats.remote import is_url
 from wsd_dask.formats.streams import COMPRESSED_SUFFIXES, decompressed, open_bytes
 from wsd_dask.options.reading import ReadingOptions
 
@@ -24,10 +29,10 @@ _FILES_IN_BLOCK = 16_384  # Opening this many files takes about as long as token
 
 
 @dataclass(frozen=True)
-class Plan:
+class ReadingPlan:
     shards: list[Shard]
     ignored: list[str]
-    """Stray files. Those that only their content gives away are listed by `Block.read`."""
+    """Stray files. Those that only their content gives away are listed in `BlockContent`."""
 
 
 def plan(
@@ -37,15 +42,15 @@ def plan(
     language: str,
     block_bytes: int,
     workers: int,
-) -> Plan:
-    settings = Settings(language, *(getattr(options, name) for name in Settings._fields[1:]))
-    settings = settings._replace(encoding=options.encoding and codec_name(options.encoding))
+) -> ReadingPlan:
+    settings = ReadingSettings.of(options, language)
     files, ignored = list_files(sources)
     if not files:
         raise WsdError(
             f"There is no corpus in {', '.join(map(str, sources))}, only files such as "
-            f"{ignored[0]}. Save the text as plain text, JSON Lines or CSV."
+            f"{ignored[0]}. Save the text as plain text, Word, JSON Lines or CSV."
         )
+    files = _described(files, settings)
     whole: list[Shard] = []
     for is_large, run in groupby(files, lambda file: 2 * _text_size(file) >= block_bytes):
         if is_large:
@@ -57,9 +62,11 @@ def plan(
     for number, shard in enumerate(whole):
         # Each lane unpacks everything, so a file gets no more than its share of the workers.
         share = ceil(workers * shard.size / max(size, 1))
-        lanes = 1 if shard.is_one_block else max(1, min(share, round(shard.size / block_bytes)))
+        # Two readings of a file with no version could not be told to differ.
+        is_read_once = shard.is_one_block or not all(file.has_version for file in shard.files)
+        lanes = 1 if is_read_once else max(1, min(share, round(shard.size / block_bytes)))
         shards += (replace(shard, number=number, lane=lane, lanes=lanes) for lane in range(lanes))
-    return Plan(shards, ignored)
+    return ReadingPlan(shards, ignored)
 
 
 def text_size(sources: Sequence[str]) -> int:
@@ -67,26 +74,43 @@ def text_size(sources: Sequence[str]) -> int:
     return sum(map(_text_size, list_files(sources)[0]))
 
 
-def _is_packed(file: File) -> bool:
+def _described(files: list[SourceFile], settings: ReadingSettings) -> list[SourceFile]:
+    """The files with the dates in their names, and marked if they are to be skipped unread.
+
+    The mark is part of a block's key, so a file is read once its permissions are put right.
+    """
+    names = [with_dated_folders(file.name, file.path) for file in files]
+    return [
+        file._replace(
+            date=date,
+            is_readable=not settings.skip_bad or is_url(file.path) or os.access(file.path, os.R_OK),
+        )
+        for file, date in zip(files, dates_in_names(names, settings.date_order), strict=True)
+    ]
+
+
+def _is_packed(file: SourceFile) -> bool:
     return file.name.lower().endswith(_PACKED_SUFFIXES)
 
 
-def _text_size(file: File) -> int:
+def _text_size(file: SourceFile) -> int:
     return int(file.size * _USUAL_EXPANSION) if _is_packed(file) else file.size
 
 
-def _shard(files: Sequence[File], settings: Settings, block_bytes: int) -> Shard:
+def _shard(files: Sequence[SourceFile], settings: ReadingSettings, block_bytes: int) -> Shard:
     size = sum(map(_text_size, files))
-    is_one_block = size <= block_bytes and not any(map(_is_packed, files))
+    # A server may not tell the size.
+    is_sized = all(file.size or not is_url(file.path) for file in files)
+    is_one_block = size <= block_bytes and is_sized and not any(map(_is_packed, files))
     return Shard(tuple(files), settings, block_bytes, size, is_one_block)
 
 
-def _pack(files: Iterator[File], block_bytes: int) -> Iterator[list[File]]:
+def _pack(files: Iterator[SourceFile], block_bytes: int) -> Iterator[list[SourceFile]]:
     """Runs of small files that fill about a third of a block.
 
     A hash of its name decides whether a file ends a run, so a new file disturbs only runs near it.
     """
-    run: list[File] = []
+    run: list[SourceFile] = []
     filled = 0.0
     for file in files:
         share = max(_text_size(file) / block_bytes, 1 / _FILES_IN_BLOCK)
@@ -101,19 +125,21 @@ def _pack(files: Iterator[File], block_bytes: int) -> Iterator[list[File]]:
         yield run
 
 
-def _divide(file: File, settings: Settings, block_bytes: int) -> list[Shard]:
+def _divide(file: SourceFile, settings: ReadingSettings, block_bytes: int) -> list[Shard]:
     """Ranges of a large file that can be entered anywhere; otherwise the file as one stream."""
     part = partial(Shard, (file,), settings, block_bytes)
     # The worker meets the same error, and reports it or skips the file.
     with suppress(*FILE_ERRORS), open_bytes(file.path) as raw:
+        if not (raw.seekable() and file.has_version) or office_kind(file.name, raw.peek()):
+            return [_shard([file], settings, block_bytes)]
         if raw.peek().startswith(parquet.MAGIC):
             groups = _runs(parquet.group_sizes(raw), block_bytes // 3)
             return [part(size, is_one_block=False, span=span) for span, size in groups]
         if decompressed(raw) is not raw:
             return [part(int(file.size * _USUAL_EXPANSION), is_one_block=False)]
         has_line_feeds = b"\n" in raw.peek() or b"\r" not in raw.peek()
-        source = open_source(raw, file.path, file.name, settings)
-        if source and source.stream is raw and source.reader.boundary and has_line_feeds:
+        text = open_text(raw, origin_of(file), settings)
+        if text and text.stream.seekable() and text.reader.boundary and has_line_feeds:
             count = ceil(2 * file.size / block_bytes)
             cuts = [file.size * index // count for index in range(count + 1)]
             return [part(b - a, is_one_block=True, span=range(a, b)) for a, b in pairwise(cuts)]

@@ -4,19 +4,21 @@ from wsd_dask.formats.corpus.conllu import Conllu
 from wsd_dask.formats.corpus.delimited import Delimited
 from wsd_dask.formats.corpus.jsonl import JsonLines
 from wsd_dask.formats.corpus.listing import suffix_of
+from wsd_dask.formats.corpus.nexis import Nexis
 from wsd_dask.formats.corpus.pages import Page
-from wsd_dask.formats.corpus.reader import Reader, Settings, UnreadableError
+from wsd_dask.formats.corpus.reader import FormatReader, ReadingSettings, UnreadableError
 from wsd_dask.formats.corpus.reuters import Reuters
 from wsd_dask.formats.corpus.senseval import Senseval
 from wsd_dask.formats.corpus.sgml import Sgml
 from wsd_dask.formats.corpus.slashed import Slashed
-from wsd_dask.formats.corpus.text import Text
+from wsd_dask.formats.corpus.text import Markdown, NumberedLines, PlainText
 from wsd_dask.formats.corpus.vertical import Vertical
 from wsd_dask.formats.corpus.wikiextractor import Wikiextractor
 
 # The first that recognizes a file reads it.
-READERS: dict[str, type[Reader]] = {
+READERS: dict[str, type[FormatReader]] = {
     "jsonl": JsonLines,
+    "numbered": NumberedLines,
     "csv": Delimited,
     "conllu": Conllu,
     "vertical": Vertical,
@@ -25,8 +27,10 @@ READERS: dict[str, type[Reader]] = {
     "senseval": Senseval,
     "sgml": Sgml,
     "html": Page,
+    "markdown": Markdown,
+    "nexis": Nexis,
     "word-pos": Slashed,
-    "text": Text,
+    "text": PlainText,
 }
 
 _TEXT_SUFFIXES = (
@@ -47,12 +51,12 @@ _OTHER_ARCHIVES = (b"7z\xbc\xaf", b"Rar!\x1a", b"\x1f\x9d", b"\x04\x22\x4d\x18",
 _CONTROLS = bytes([*range(9), *range(14, 26), *range(28, 32)])
 
 
-def reader_for(name: str, head: bytes, settings: Settings) -> Reader | None:
+def reader_class(name: str, head: bytes, settings: ReadingSettings) -> type[FormatReader] | None:
     """None for a file that is not text, and does not claim to be."""
     suffix = suffix_of(name)
     if head.startswith(_OTHER_ARCHIVES) or head[257:262] == b"ustar":
         raise UnreadableError("only zip and tar are read, and not inside one another. Unpack it.")
-    if _is_binary(head) or settings.format == "parquet":
+    if _is_binary(head):
         if settings.format or suffix in _TEXT_SUFFIXES or name.lower().endswith(_PACKED_SUFFIXES):
             raise UnreadableError(
                 f"it is not {settings.format or 'text'}, or it is damaged. Check the file."
@@ -62,8 +66,8 @@ def reader_for(name: str, head: bytes, settings: Settings) -> Reader | None:
         raise UnreadableError("it is not Parquet, or it is damaged. Check the file.")
     head = with_line_feeds(head)
     if settings.format:
-        return READERS[settings.format](head, settings)
-    return next(r for r in READERS.values() if r.recognizes(suffix, head))(head, settings)
+        return READERS[settings.format]
+    return next(r for r in READERS.values() if r.recognizes(suffix, head))
 
 
 def with_line_feeds(data: bytes) -> bytes:

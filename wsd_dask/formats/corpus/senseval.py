@@ -1,27 +1,26 @@
 """Senseval lexical samples as a corpus: each instance's context is a document."""
 
-import re
 from collections.abc import Iterator
 
-from wsd_dask.formats.corpus.markup import Record, closing_tag, elements, plain, records
-from wsd_dask.formats.corpus.reader import Chunk, Document, Item, Reader
+from wsd_dask.formats.corpus.markup import ENTITY, MarkupRecord, character_of, closing_tag, records
+from wsd_dask.formats.corpus.reader import Chunk, FormatReader, Parsed, ParsedDocument
+from wsd_dask.formats.senseval import context_of, parse_xml
 
-_BRACKETED_TAG = re.compile(r"\[/?[a-z]+\d?(?: \w+=[^\]\n]*)?\]")
 
-
-class Senseval(Reader):
+class Senseval(FormatReader):
     boundary = closing_tag("instance")
 
     @staticmethod
     def recognizes(suffix: str, head: bytes) -> bool:
         return b"<lexelt " in head[:2000]
 
-    def read(self, chunk: Chunk) -> Iterator[Item]:
+    def read(self, chunk: Chunk) -> Iterator[Parsed]:
         for record in records(chunk, "instance", alone=False):
-            yield _document(record, chunk) if isinstance(record, Record) else record
+            yield _document(record, chunk) if isinstance(record, MarkupRecord) else record
 
 
-def _document(record: Record, chunk: Chunk) -> Document:
-    context = re.sub("</?head>", "", "\n".join(elements(record.body, "context")))
+def _document(record: MarkupRecord, chunk: Chunk) -> ParsedDocument:
+    body = ENTITY.sub(lambda entity: entity[0] if character_of(entity) else " ", record.body)
+    instance = parse_xml(f"<instance>{body}</instance>", forgiving=True)
     id = record.attributes.get("id") or chunk.id_at(record.line)
-    return Document(id, _BRACKETED_TAG.sub("", plain(context)))
+    return ParsedDocument(id, "".join(context_of(instance)))

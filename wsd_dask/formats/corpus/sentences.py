@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from wsd_dask.formats.corpus.reader import Document
+from wsd_dask.formats.corpus.reader import ParsedDocument
 
 _BREAK_TAG = "x"
 _NEEDLESS_BLANK = re.compile(
@@ -12,17 +12,19 @@ _NEEDLESS_BLANK = re.compile(
 )
 
 
-class Sentence(NamedTuple):
+class TaggedSentence(NamedTuple):
     words: Sequence[str]
     tags: Sequence[str]
 
 
-def document_of(
-    id: str, sentences: Iterable[Sentence], language: str, title: str = "", date: str = ""
-) -> Document:
+def document_of_words(
+    id: str, sentences: Iterable[TaggedSentence], language: str, title: str = "", date: str = ""
+) -> ParsedDocument:
     """A sentence a line. Chinese keeps the source's words and tags; other text is rebuilt."""
     if language != "zh":
-        return Document(id, natural_text(sentence.words for sentence in sentences), title, date)
+        return ParsedDocument(
+            id, natural_text(sentence.words for sentence in sentences), title, date
+        )
     pieces: list[str] = []
     tags: list[str] = []
     for sentence in sentences:
@@ -30,7 +32,9 @@ def document_of(
         tags += (*sentence.tags, _BREAK_TAG)
     del pieces[-1:], tags[-1:]
     is_tagged = any(tag not in ("", _BREAK_TAG) for tag in tags)
-    return Document(id, "".join(pieces), title, date, pieces, tags if is_tagged else None)
+    return ParsedDocument(
+        id, "".join(pieces), title, date, None, pieces, tags if is_tagged else None
+    )
 
 
 def natural_text(sentences: Iterable[Sequence[str]]) -> str:

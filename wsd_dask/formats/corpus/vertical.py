@@ -3,20 +3,29 @@
 import re
 from collections.abc import Iterator
 
-from wsd_dask.formats.corpus.markup import Record, closing_tag, records, unescape
-from wsd_dask.formats.corpus.reader import Chunk, Document, Item, Reader, Settings
-from wsd_dask.formats.corpus.sentences import Sentence, document_of, natural_text
+from wsd_dask.formats.corpus.fields import kept_from
+from wsd_dask.formats.corpus.markup import MarkupRecord, closing_tag, records, unescape
+from wsd_dask.formats.corpus.reader import (
+    Chunk,
+    FormatReader,
+    Parsed,
+    ParsedDocument,
+    ReadingSettings,
+)
+from wsd_dask.formats.corpus.sentences import TaggedSentence, document_of_words, natural_text
 
 _DOCUMENT = re.compile(rb"^<(text|doc)[ >]", re.MULTILINE)
 _WORD_LINE = re.compile(rb"[^ \t]+(?:\t.*)?")
 _SENTENCE_END = re.compile(r"\n(?:</(?:s|p|head)>|(?=\n))")
-_STRUCTURE = re.compile(r"\n<[^\t\n]*>(?![^\n])")
+_STRUCTURE = re.compile(r"\n[ \t]*<[^\t\n]*>[ \t]*(?![^\n])")
+# <g/> glues two tokens together, whatever other tags stand beside it.
+_GLUE = re.compile(r"(?:\n<[^\t\n]*>(?=\n))*?\n<g ?/?>(?:\n<[^\t\n]*>(?=\n))*\n")
 _COLUMNS = re.compile(r"\t.*")
 _WORD_AND_TAG = re.compile(r"\n([^\t\n]+)\t?([^\t\n]*)")
 
 
-class Vertical(Reader):
-    def __init__(self, head: bytes, settings: Settings) -> None:
+class Vertical(FormatReader):
+    def __init__(self, head: bytes, settings: ReadingSettings) -> None:
         super().__init__(head, settings)
         match = _DOCUMENT.search(head)
         self.element = match[1].decode() if match else None
@@ -33,27 +42,29 @@ class Vertical(Reader):
             lines
         )
 
-    def read(self, chunk: Chunk) -> Iterator[Item]:
+    def read(self, chunk: Chunk) -> Iterator[Parsed]:
         if self.element is None:
-            yield self._document(Record(0, {"id": chunk.name}, f"\n{chunk.text}"), chunk)
+            yield self._document(MarkupRecord(0, "", f"\n{chunk.text}"), chunk)
             return
         for record in records(chunk, self.element):
-            yield self._document(record, chunk) if isinstance(record, Record) else record
+            yield self._document(record, chunk) if isinstance(record, MarkupRecord) else record
 
-    def _document(self, record: Record, chunk: Chunk) -> Document:
+    def _document(self, record: MarkupRecord, chunk: Chunk) -> ParsedDocument:
         about = record.attributes
-        id = about.get("id") or chunk.id_at(record.line)
+        id = about.get("id") or (chunk.id_at(record.line) if self.element else chunk.origin.name)
         title = about.get("title", "")
         written = about.get("date") or about.get("datecreated") or about.get("year", "")
         date = chunk.date(record.line, written, self.settings.date_order)
         if self.settings.language == "zh":
             rows = filter(None, map(_WORD_AND_TAG.findall, _sentences(record.body)))
-            sentences = (Sentence(*zip(*words, strict=True)) for words in rows)
-            return document_of(id, sentences, "zh", title, date)
-        # <g/> glues two tokens together.
-        forms = _COLUMNS.sub("", record.body).replace("\n<g/>\n", "")
-        text = natural_text(filter(None, map(str.split, _sentences(forms))))
-        return Document(id, text, title, date)
+            sentences = (TaggedSentence(*zip(*words, strict=True)) for words in rows)
+            document = document_of_words(id, sentences, "zh", title, date)
+        else:
+            forms = _COLUMNS.sub("", record.body)
+            forms = _GLUE.sub("", forms) if "\n<g" in forms else forms
+            text = natural_text(filter(None, map(str.split, _sentences(forms))))
+            document = ParsedDocument(id, text, title, date)
+        return document._replace(fields=kept_from(about, self.settings))
 
 
 def _sentences(body: str) -> Iterator[str]:

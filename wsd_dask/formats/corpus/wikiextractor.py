@@ -3,28 +3,37 @@
 import re
 from collections.abc import Iterator
 
-from wsd_dask.formats.corpus.markup import Record, closing_tag, plain, records
-from wsd_dask.formats.corpus.reader import Chunk, Document, Item, Reader
+from wsd_dask.formats.corpus.fields import kept_from
+from wsd_dask.formats.corpus.markup import MarkupRecord, closing_tag, records, unescape
+from wsd_dask.formats.corpus.reader import Chunk, FormatReader, Parsed, ParsedDocument
 
 _START = re.compile(rb'\s*<doc id="[^"]*"[^\n]* title="')
+# An article is plain text, in which "a<b" and "List<T>" stay. But these tags may be left in it.
+_LEFT_IN = re.compile(
+    r"</?(?:(a|b|i|u|em|strong|span|small|su[bp]|nowiki)|br|hr|h\d|[ou]l|li|d[dlt]|div|ref|poem"
+    r"""|section|templatestyles|(?:no|only)include|includeonly)(?:\s+[\w-]+=(?:"[^"]*"|\w+))*\s*/?>"""
+)
 
 
-class Wikiextractor(Reader):
+class Wikiextractor(FormatReader):
     boundary = closing_tag("doc")
 
     @staticmethod
     def recognizes(suffix: str, head: bytes) -> bool:
         return bool(_START.match(head))
 
-    def read(self, chunk: Chunk) -> Iterator[Item]:
+    def read(self, chunk: Chunk) -> Iterator[Parsed]:
         for record in records(chunk, "doc"):
-            yield _document(record, chunk) if isinstance(record, Record) else record
+            yield self._document(record, chunk) if isinstance(record, MarkupRecord) else record
 
-
-def _document(record: Record, chunk: Chunk) -> Document:
-    title = record.attributes.get("title", "")
-    # Later versions escape the tags that they leave in, such as links.
-    text = plain(plain(record.body)) if "&lt;" in record.body else plain(record.body)
-    first, _, rest = text.partition("\n")
-    id = record.attributes.get("id") or chunk.id_at(record.line)
-    return Document(id, rest.lstrip() if first == title else text, title)
+    def _document(self, record: MarkupRecord, chunk: Chunk) -> ParsedDocument:
+        about = record.attributes
+        title = about.get("title", "")
+        text = _LEFT_IN.sub(lambda tag: "" if tag[1] else " ", unescape(record.body))
+        first, _, rest = (text := unescape(text).strip()).partition("\n")
+        return ParsedDocument(
+            about.get("id") or chunk.id_at(record.line),
+            rest.lstrip() if first == title else text,
+            title,
+            fields=kept_from(about, self.settings),
+        )
