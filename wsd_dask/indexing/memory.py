@@ -9,9 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wsd_dask.errors import WsdError
+from wsd_dask.formats.corpus.columns import with_text_column
 from wsd_dask.formats.corpus.dates import iso_date
 from wsd_dask.formats.corpus.fields import find_fields
-from wsd_dask.formats.corpus.reader import Settings
+from wsd_dask.formats.corpus.reader import ReadingSettings
 from wsd_dask.formats.records import Documents
 from wsd_dask.options.reading import ReadingOptions
 
@@ -120,11 +121,12 @@ def _of_columns(
     columns: dict[str, pa.Array], ids: pa.Array, options: ReadingOptions, *, ids_win: bool = False
 ) -> Documents:
     """Columns with no role are kept as fields, unless they hold lists or other nested values."""
-    settings = Settings("", *(getattr(options, name) for name in Settings._fields[1:]))
+    settings = with_text_column(pa.table(columns), ReadingSettings.of(options, ""))
     try:
-        roles = dict(find_fields(tuple(columns), settings))
+        found = find_fields(tuple(columns), settings)
     except LookupError as error:
         raise WsdError(f"In the documents given, {error}") from None
+    roles = {role: path.name for role, path in found.items() if role in _ROLES}
     if ids_win:
         roles.pop("id", None)
     if pa.types.is_nested(columns[roles["text"]].type):

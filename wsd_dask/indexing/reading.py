@@ -26,7 +26,7 @@ def read_store(store: Store) -> dask.bag.Bag:
 def _read_shards(shards: list[corpus.Shard]) -> Iterator[Document]:
     for shard in shards:
         for block in shard.blocks():
-            yield from records_of(block.read()[0])
+            yield from records_of(block.content().documents)
 
 
 def _read_segments(segments: list[Segment]) -> Iterator[Document]:

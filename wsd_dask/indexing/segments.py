@@ -1,7 +1,7 @@
 """Documents to segments: the only step that reads and tokenizes text."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from wsd_dask.arrays import Ints, strings_to_bytes
 from wsd_dask.cluster import Cluster
 from wsd_dask.errors import WsdError
-from wsd_dask.formats.corpus import Shard
+from wsd_dask.formats.corpus import BlockContent, Choice, Shard
 from wsd_dask.formats.records import Documents
 from wsd_dask.indexing.memory import documents_of
 from wsd_dask.language.tokens import Tokens
@@ -35,6 +35,7 @@ class Written(NamedTuple):
     order: tuple[int, ...]  # sorts the segments of one source
     segment: Segment
     is_reused: bool
+    choices: Collection[Choice] = ()
 
 
 @dataclass(frozen=True)
@@ -46,13 +47,14 @@ class SegmentWriter:
 
     def tokenize_shard(self, shard: Shard) -> list[Written]:
         return [
-            self._write(block.key, block.order, shard.paths[0], block.read)
+            self._write(block.key, block.order, shard.paths[0], block.content)
             for block in shard.blocks()
         ]
 
     def tokenize_documents(self, entry: tuple[tuple[int, ...], Documents]) -> list[Written]:
         order, documents = entry
-        return [self._write(_content_key(documents), order, "The text", lambda: (documents, []))]
+        content = BlockContent(documents, [], set())
+        return [self._write(_content_key(documents), order, "The text", lambda: content)]
 
     def tokenize_partition(
         self, partition: Any, number: int, options: ReadingOptions, size: int
@@ -69,12 +71,12 @@ class SegmentWriter:
         key: str,
         order: tuple[int, ...],
         place: str,
-        read: Callable[[], tuple[Documents, list[str]]],
+        read: Callable[[], BlockContent],
     ) -> Written:
         group = self.folder / fingerprint(key, self.tokenization, VERSION)
         if segment := Segment.find(group):
             return Written(order, segment, is_reused=True)
-        documents, skipped = read()
+        documents, skipped, choices = read()
         tokenizer = self.tokenization.tools()
         tokens = tokenizer.tokenize(documents.texts, documents.pieces, documents.tags)
         if tokenizer.has_spaces and _is_mostly_chinese(tokens):
@@ -82,7 +84,7 @@ class SegmentWriter:
         about = {"id": documents.ids, "title": documents.titles, "date": documents.dates}
         table = pa.table({**about, **documents.fields})
         segment = Segment.write(group, tokens, table, _digests(documents.texts), skipped)
-        return Written(order, segment, is_reused=False)
+        return Written(order, segment, is_reused=False, choices=choices)
 
 
 def tokenize_shards(cluster: Cluster, writer: SegmentWriter, shards: list[Shard]) -> list[Written]:

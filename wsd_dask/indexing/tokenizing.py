@@ -37,6 +37,8 @@ def tokenize_sources(
     """A store that is not yet committed, with the sources' documents after those of ``held``."""
     cluster.require_shared(root.url)
     written, ignored = _tokenize(cluster, sources, settings, root)
+    for line in corpus.describe_choices(choice for each in written for choice in each.choices):
+        announce(line)
     if reused := sum(each.is_reused for each in written):
         announce(f"{reused} of {len(written)} blocks were tokenized already.")
     segments = [each.segment for each in written]

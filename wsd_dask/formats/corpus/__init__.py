@@ -5,8 +5,7 @@ and ``cutting`` turn a file into runs of whole records. The ``reader`` of its fo
 ``recognize``, parses each run, and ``content`` gathers a block's documents into Arrow columns.
 """
 
-from wsd_dask.formats.corpus.columns import with_text_column
-from wsd_dask.formats.corpus.content import BlockContent, describe_choices, documents_of_table
+from wsd_dask.formats.corpus.content import BlockContent, describe_choices
 from wsd_dask.formats.corpus.planning import ReadingPlan, plan, text_size
 from wsd_dask.formats.corpus.reader import Choice, ReadingSettings
 from wsd_dask.formats.corpus.shards import DocumentBlock, Shard
@@ -19,8 +18,6 @@ __all__ = [
     "ReadingSettings",
     "Shard",
     "describe_choices",
-    "documents_of_table",
     "plan",
     "text_size",
-    "with_text_column",
 ]

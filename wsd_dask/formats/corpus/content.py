@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -13,11 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wsd_dask.errors import WsdError
-from wsd_dask.formats.corpus.columns import UnparsedRows, with_text_column
-from wsd_dask.formats.corpus.fields import FieldPath, find_fields
 from wsd_dask.formats.corpus.reader import (
     Choice,
-    Chunk,
     Damage,
     Origin,
     ParsedDocument,
@@ -58,25 +54,6 @@ def parse_all(runs: Iterable[Unparsed], settings: ReadingSettings) -> BlockConte
         batches += items if kind is Documents else [_to_arrow(items, settings)]
     documents = _concatenate(batches or [_to_arrow([], settings)])
     return BlockContent(_with_origins(documents, origins, counts), left_out, choices)
-
-
-def documents_of_table(
-    table: pa.Table, settings: ReadingSettings, name: str = "frame", ids: pa.Array | None = None
-) -> Documents:
-    """A table in memory, read as Parquet is. ``ids`` serve where it has no column of ids."""
-    settings = with_text_column(table, settings)
-    try:
-        fields = find_fields(tuple(table.column_names), settings)
-    except LookupError as error:
-        raise WsdError(f"In the {name}, {error}") from None
-    if ids is not None and "id" not in fields:
-        table, fields = table.append_column("id", ids), fields | {"id": FieldPath("id")}
-    runs, done = [], 0
-    for batch in table.combine_chunks().to_batches():
-        place = Chunk(b"", Origin(name, name), partial(int, done), unit="row")
-        runs.append(UnparsedRows(batch, fields, place, settings))
-        done += len(batch)
-    return parse_all(runs, settings).documents
 
 
 def describe_choices(choices: Iterable[Choice]) -> Iterator[str]:
