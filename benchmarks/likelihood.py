@@ -13,15 +13,15 @@ from sklearn import cluster as reference
 from sklearn.metrics import pairwise_distances_argmin_min
 from sklearn.mixture import GaussianMixture
 
-from wsd_dask.api.settings import encoding_for
 from wsd_dask.cluster import connect
 from wsd_dask.contexts.batches import corpus_batches
 from wsd_dask.contexts.building import build_encoder
 from wsd_dask.contexts.occurrences import Targets
 from wsd_dask.contexts.windows import Windows
-from wsd_dask.discrimination.em import climb
+from wsd_dask.discovery.settings import Variant
+from wsd_dask.discrimination.em import run_em
 from wsd_dask.discrimination.kmeans import KMeans
-from wsd_dask.discrimination.recipes import seed_gaussian
+from wsd_dask.discrimination.methods import seed_gaussian
 from wsd_dask.discrimination.rounds import run_here
 from wsd_dask.discrimination.seeding import group_average_means
 from wsd_dask.formats.lists import read_pairs
@@ -37,7 +37,7 @@ def compare(block):
 
     x = block.matrix + block.origin
     seeds = run(group_average_means(len(x), 2, [0]))
-    means = run(climb(KMeans.at(seeds))).mixture.means
+    means = run(run_em(KMeans.at(seeds))).mixture.means
     theirs = reference.KMeans(2, init=seeds[0], n_init=1).fit(x)
     distances = (
         (pairwise_distances_argmin_min(x, means[0])[1] ** 2).mean(),
@@ -45,7 +45,7 @@ def compare(block):
     )
 
     start = run(seed_gaussian(means, "diagonal"))
-    ours = run(climb(start)).mixture
+    ours = run(run_em(start)).mixture
     model = GaussianMixture(
         2,
         covariance_type="diag",
@@ -70,13 +70,13 @@ def main():
     with tempfile.TemporaryDirectory() as spare, connect(ClusterOptions(), small=True) as cluster:
         store = Store.open(arguments.store).with_spare(spare)
         batches, targets = corpus_batches(store.segments), Targets(pairs, store.language, True)
-        encoding = encoding_for(store, "gaussian", {}, pairs)
-        encoder = cluster.gather(build_encoder(cluster, store, encoding, batches, targets).future)
+        settings = Variant("gaussian", "second-order", {}).encoder_settings(store, pairs)
+        encoder = cluster.gather(build_encoder(cluster, store, settings, batches, targets).future)
     windows = [[] for _ in pairs]
     for tokens, found in (batch.search(targets) for batch in batches):
-        view = encoder.lens.over(tokens)
+        cut = encoder.cutter(tokens)
         for target, parts in enumerate(windows):
-            parts.append(view.cut(found[found.target == target]))
+            parts.append(cut(found[found.target == target]))
     print("| Pseudoword | Squared distance | scikit-learn | Log likelihood | scikit-learn |")
     print("|---|--:|--:|--:|--:|")
     for target, pair in enumerate(pairs):

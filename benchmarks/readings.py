@@ -22,7 +22,7 @@ from wsd_dask.cluster import connect
 from wsd_dask.formats.labelled import read_instances, write_instances
 from wsd_dask.identification.inventory import Inventory
 from wsd_dask.options.cluster import ClusterOptions
-from wsd_dask.tagging.folder import load_model
+from wsd_dask.tagging.folder import load
 
 PKU_FOLDS = 5
 PAPER_WORDS = "背 车 澄清 冲 当 合计 见长 看 落 没 上 系 兄弟 应 攒 转"
@@ -86,7 +86,7 @@ class Study:
             for trial in result.trials
             if trial.chosen
         ]
-        return load_model(result.output).answers(test), [each or "nothing" for each in chosen]
+        return load(result.output).answers(test), [each or "nothing" for each in chosen]
 
     def compare(self, title, splits, language, systems, tools=(), shown_words=()):
         """Pool the test sides of the splits. Rare senses go by the training sides."""

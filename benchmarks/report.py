@@ -14,7 +14,7 @@ import numpy as np
 import pyarrow as pa
 from playwright.sync_api import Page, sync_playwright
 
-from wsd_dask.discrimination.summary import Line, Sense, WordSummary
+from wsd_dask.description.summary import Line, Sense, WordSummary
 from wsd_dask.report.senses import pack_word, paragraph_tokens, write_report
 
 CASES = {"1 word of 50,000 lines": (1, 50_000), "1,000 words of 300 lines": (1_000, 300)}

@@ -41,3 +41,19 @@ def wsd():
         return done.stderr if fails else json.loads(done.stdout)
 
     return run
+
+
+@pytest.fixture
+def draws(monkeypatch):
+    """For each wave of sampling from now on, the targets in each of its blocks."""
+    from wsd_dask.contexts.sampling import Sampling
+
+    waves, draw = [], Sampling.draw
+
+    def recorded(sampling, cluster):
+        packs = draw(sampling, cluster)
+        waves.append([targets for _, targets in packs])
+        return packs
+
+    monkeypatch.setattr(Sampling, "draw", recorded)
+    return waves

@@ -10,6 +10,7 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from wsd_dask.api.demo import demo as demo
     from wsd_dask.api.discover import discover as discover
+    from wsd_dask.api.discovery import Discovery as Discovery
     from wsd_dask.api.index import index as index
     from wsd_dask.api.info import info as info
     from wsd_dask.api.mine import mine as mine
@@ -20,37 +21,63 @@ if TYPE_CHECKING:
     from wsd_dask.api.score import score as score
     from wsd_dask.api.tag import tag as tag
     from wsd_dask.api.train import train as train
+    from wsd_dask.arrays import State as State
+    from wsd_dask.contexts.snippets import Snippets as Snippets
+    from wsd_dask.contexts.text_encoder import TextEncoder as TextEncoder
+    from wsd_dask.formats.records import Instance as Instance
     from wsd_dask.indexing.memory import Document as Document
+    from wsd_dask.report.pseudowords import Proposals as Proposals
+    from wsd_dask.report.pseudowords import Study as Study
+    from wsd_dask.report.result import Result as Result
+    from wsd_dask.report.tagging import Tagging as Tagging
+    from wsd_dask.tagging.folder import load as load
+    from wsd_dask.tagging.model import Model as Model
+    from wsd_dask.tagging.model import Tag as Tag
+    from wsd_dask.tagging.sentences import PinyinReader as PinyinReader
     from wsd_dask.workflow.run import run as run
     from wsd_dask.workflow.scale import scale as scale
 
-# The numerical stack takes a second to import, so a verb loads on first use.
-_PACKAGES = {
-    "demo": "api",
-    "index": "api",
-    "info": "api",
-    "discover": "api",
-    "pairs": "api",
-    "pseudowords": "api",
-    "mine": "api",
-    "train": "api",
-    "tag": "api",
-    "pinyin": "api",
-    "score": "api",
-    "run": "workflow",
-    "scale": "workflow",
+# The numerical stack takes a second to import, so each name loads its module on first use.
+_COMMANDS = {
+    "demo": "api.demo",
+    "index": "api.index",
+    "info": "api.info",
+    "discover": "api.discover",
+    "pairs": "api.pairs",
+    "pseudowords": "api.pseudowords",
+    "mine": "api.mine",
+    "train": "api.train",
+    "tag": "api.tag",
+    "pinyin": "api.pinyin",
+    "score": "api.score",
+    "run": "workflow.run",
+    "scale": "workflow.scale",
 }
-COMMANDS = tuple(_PACKAGES)
-_PYTHON_ONLY = {"read": "api.read", "Document": "indexing.memory"}
+_MODULES = _COMMANDS | {
+    "read": "api.read",
+    "load": "tagging.folder",
+    "Discovery": "api.discovery",
+    "Document": "indexing.memory",
+    "Instance": "formats.records",
+    "Model": "tagging.model",
+    "PinyinReader": "tagging.sentences",
+    "Proposals": "report.pseudowords",
+    "Result": "report.result",
+    "Snippets": "contexts.snippets",
+    "State": "arrays",
+    "Study": "report.pseudowords",
+    "Tag": "tagging.model",
+    "Tagging": "report.tagging",
+    "TextEncoder": "contexts.text_encoder",
+}
+COMMANDS = tuple(_COMMANDS)
 
 
 def __getattr__(name: str) -> Any:
-    if name in _PYTHON_ONLY:
-        return getattr(import_module(f"{__name__}.{_PYTHON_ONLY[name]}"), name)
-    if name not in _PACKAGES:
+    if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_PACKAGES[name]}.{name}"), name)
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:
-    return [*COMMANDS, *_PYTHON_ONLY, "WsdError"]
+    return [*_MODULES, "WsdError"]

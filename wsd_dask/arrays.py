@@ -1,6 +1,6 @@
 """Array types, conversions and the compiler decorator that the numerical code shares."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields
 from typing import Any, Self, TypeVar, cast
@@ -21,9 +21,9 @@ _MIXING_STEPS = (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)
 
 @dataclass(frozen=True)
 class Columns:
-    """Base of records whose fields are arrays of equal length: index one to index them all."""
+    """Base of records whose fields are arrays, or `Columns`, of one length. Indexing takes rows."""
 
-    def _columns(self) -> list[np.ndarray]:
+    def _columns(self) -> list[Any]:
         return [getattr(self, field.name) for field in fields(self)]
 
     def __len__(self) -> int:
@@ -32,12 +32,40 @@ class Columns:
     def __getitem__(self, rows: Ints | Bools | slice) -> Self:
         return type(self)(*(column[rows] for column in self._columns()))
 
-    def __sizeof__(self) -> int:
+    @property
+    def nbytes(self) -> int:
         return sum(column.nbytes for column in self._columns())
+
+    def __sizeof__(self) -> int:
+        return self.nbytes
 
     @classmethod
     def concatenate(cls, parts: Sequence[Self]) -> Self:
-        return cls(*map(np.concatenate, zip(*(part._columns() for part in parts), strict=True)))
+        by_field = zip(*(part._columns() for part in parts), strict=True)
+        return cls(*map(_concatenate, by_field))
+
+
+def _concatenate(columns: Sequence[Any]) -> Any:
+    first = columns[0]
+    return first.concatenate(columns) if isinstance(first, Columns) else np.concatenate(columns)
+
+
+@dataclass(frozen=True)
+class State:
+    """How anything in a model is saved: settings that fit JSON, and plain arrays."""
+
+    settings: dict[str, Any]
+    arrays: dict[str, np.ndarray]
+
+    def arrays_of(self, owner: str) -> dict[str, np.ndarray]:
+        """The arrays that `prefixed` named after this owner."""
+        prefix = f"{owner}/"
+        own = (name for name in self.arrays if name.startswith(prefix))
+        return {name.removeprefix(prefix): self.arrays[name] for name in own}
+
+
+def prefixed(owner: str, arrays: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+    return {f"{owner}/{name}": array for name, array in arrays.items()}
 
 
 def kernel(function: Function) -> Function:

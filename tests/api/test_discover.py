@@ -77,9 +77,11 @@ def test_a_sample_is_fitted_but_every_occurrence_is_tagged(store, tmp_path):
     assert agreement(tags) > 0.9
 
 
-def test_a_word_that_is_spread_over_many_blocks(store, tmp_path, monkeypatch):
+def test_a_word_that_is_spread_over_many_blocks(store, tmp_path, monkeypatch, draws):
     monkeypatch.setattr("wsd_dask.contexts.sampling.BLOCK_BYTES", 256 * 60)
     found = wsd_dask.discover(store, "bank", output=tmp_path, model="gaussian", senses=2)
+    (packs,) = draws
+    assert len(packs) > 3
     assert agreement(tags_of(found)) > 0.95
 
 
@@ -181,11 +183,34 @@ def test_a_concordance_holds_the_original_text_around_each_tag(store, tmp_path, 
 
 
 @pytest.mark.parametrize("model", ["cloze", "nb-local"])
-def test_words_fitted_in_several_waves_get_the_same_senses(store, tmp_path, monkeypatch, model):
+def test_words_fitted_in_several_waves_get_the_same_senses(
+    store, tmp_path, monkeypatch, draws, model
+):
     words = ["bank", "absent", *TOPICS["river"][:5]]
     together = wsd_dask.discover(store, words, model=model, output=tmp_path / "together")
     monkeypatch.setattr("wsd_dask.contexts.sampling.WAVE_BYTES", 20_000)
     apart = wsd_dask.discover(store, words, model=model, output=tmp_path / "apart")
+    assert len(draws) > 1 + 3  # one wave, and then several
     assert len(apart.words) == 6
     assert apart.words == together.words
     assert tags_of(apart) == tags_of(together)
+
+
+@pytest.mark.parametrize("model", ["kmeans", "gaussian"])
+@pytest.mark.parametrize("files", [1, 2])
+def test_words_that_are_in_every_document_still_count(cluster, tmp_path, model, files):
+    by_topic = sorted(DOCUMENTS, key=lambda each: each["id"])
+    for number in range(files):
+        text = " ".join(each["text"] for each in by_topic[number::files])
+        (tmp_path / f"{number}.txt").write_text(text)
+    found = wsd_dask.discover(tmp_path, "bank", model=model, senses=2)
+    tags = found.to_pandas()
+    is_river = [any(word in left for word in TOPICS["river"]) for left in tags.left]
+    assert adjusted_rand_score(is_river, tags.sense) > 0.9
+
+
+def test_collocations_keep_the_form_that_the_text_has(cluster):
+    texts = ["She sat in the drawing room.", "A horse drawn cart passed.", "The draw's luck held."]
+    found = wsd_dask.discover(texts * 4, "draw,drawing,drawn", senses=1)
+    phrases = set(found.words["draw"].senses[0].collocations)
+    assert phrases == {"drawing room", "horse drawn", "drawn cart", "draw's luck"}

@@ -1,6 +1,7 @@
 import csv
 import json
 import re
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ import pytest
 import wsd_dask
 from tests.corpora import make_documents, write_jsonl
 from wsd_dask import WsdError
+from wsd_dask.discrimination import em, rounds
 from wsd_dask.evaluation import pseudowords
 
 MODELS = ["cloze", "nb-local", "nb-global", "kmeans", "gaussian"]
@@ -90,8 +92,26 @@ def test_a_sweep_varies_only_the_models_that_it_concerns(study, tmp_path):
     assert "Accuracy by svd" in (tmp_path / "out/study.html").read_text()
 
 
-def test_shared_documents_are_reported(study):
-    assert study(test=make_documents(20), model="nb-local").shared_documents == 20
+@pytest.mark.parametrize(("new", "words"), [(0, "All 20 test"), (9, "20 of the 29 test")])
+def test_shared_documents_are_reported(study, tmp_path, new, words):
+    test = make_documents(20) + make_documents(new, seed=5)
+    assert study(test=test, model="nb-local").shared_documents == 20
+    assert words in (tmp_path / "out/study.html").read_text()
+
+
+def test_first_use_is_charged_to_no_model(study, monkeypatch):
+    """A clock that only first use advances stands for imports and loading compiled code."""
+    clock, weigh = [0.0], em._weigh
+
+    def slow_at_first(joint):
+        clock[0] = 100.0
+        return weigh(joint)
+
+    monkeypatch.setattr(em, "_weigh", slow_at_first)
+    monkeypatch.setattr(rounds, "time", SimpleNamespace(thread_time=lambda: clock[0]))
+    pseudowords._warm_up.cache_clear()
+    assert study(model="nb-local").summary[0].cpu_seconds == 0
+    assert clock[0] == 100
 
 
 @pytest.mark.parametrize(

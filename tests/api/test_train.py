@@ -11,7 +11,7 @@ from rich.console import Console
 import wsd_dask
 from wsd_dask import WsdError
 from wsd_dask.formats.labelled import read_instances
-from wsd_dask.tagging.folder import load_model
+from wsd_dask.tagging.folder import load
 
 SAMPLE = files("wsd_dask") / "samples" / "mandarin"
 LABELLED, TEST, CORPUS = (str(SAMPLE / n) for n in ("labelled.csv", "test.csv", "corpus.txt"))
@@ -97,7 +97,7 @@ def test_cross_validation_keeps_what_helps(tmp_path, banks):
     assert [trial.ngram for trial in result.trials] == [None, None, 3, 2]
     assert chosen.cloze
     assert chosen.rare_recall > plain.rare_recall
-    model, test = load_model(tmp_path / "model"), read_instances([banks["test"]])
+    model, test = load(tmp_path / "model"), read_instances([banks["test"]])
     right = [answer == each.sense for answer, each in zip(model.answers(test), test, strict=True)]
     assert sum(right) / len(right) == result.systems[0].accuracy > 0.9
 

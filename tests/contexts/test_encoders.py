@@ -5,7 +5,6 @@ from sklearn.feature_selection import chi2
 
 import wsd_dask
 from tests.corpora import index_in_shards, make_documents
-from wsd_dask.api.settings import encoding_for
 from wsd_dask.arrays import unit_rows
 from wsd_dask.contexts.batches import corpus_batches
 from wsd_dask.contexts.building import build_encoder
@@ -13,6 +12,7 @@ from wsd_dask.contexts.cloze import MATES, PASSAGE_WEIGHT, WordVectors
 from wsd_dask.contexts.occurrences import Targets
 from wsd_dask.contexts.second_order import select_locally
 from wsd_dask.contexts.svd import leading_axes
+from wsd_dask.discovery.settings import Variant
 from wsd_dask.store import Store
 
 
@@ -24,10 +24,11 @@ def encode(cluster, tmp_path_factory):
         folder = tmp_path_factory.mktemp("encoders")
         info = index_in_shards(make_documents(90), folder, shards, rows=30, columns=20)
         store, targets = Store.open(folder / "store").with_spare(folder), Targets([["bank"]], "en")
-        batches, encoding = corpus_batches(store.segments), encoding_for(store, model, values)
-        encoder = cluster.gather(build_encoder(cluster, store, encoding, batches, targets).future)
+        variant = Variant(model, "cloze" if model == "cloze" else "second-order", values)
+        batches, settings = corpus_batches(store.segments), variant.encoder_settings(store)
+        encoder = cluster.gather(build_encoder(cluster, store, settings, batches, targets).future)
         tokens, found = batches[0].search(targets)
-        return encoder, encoder.lens.over(tokens).cut(found), info
+        return encoder, encoder.cutter(tokens)(found), info
 
     return build
 
@@ -77,7 +78,9 @@ def test_leading_axes_are_singular_vectors(columns):
 
 def test_cloze_shortcuts_equal_the_plain_regression(encode):
     encoder, windows, _ = encode("cloze")
-    features = WordVectors(encoder.lens, encoder.topical, encoder.positional).features(windows)
+    features = WordVectors(encoder.vocabulary, encoder.topical, encoder.positional).features(
+        windows
+    )
     alone = unit_rows(features @ encoder.weights + encoder.bias)
     apart = np.abs(np.subtract.outer(*[np.arange(len(windows))] * 2))
     mates = (windows.passage[:, None] == windows.passage) & (apart > 0) & (apart <= MATES)
@@ -92,5 +95,5 @@ def test_the_cloze_encoder_does_not_depend_on_the_sharding(encode):
     (one, windows, _), (three, _, _) = encode("cloze"), encode("cloze", shards=3)
     assert len(one.topical) > 30  # words beyond the matrix have vectors too
     np.testing.assert_array_equal(one.topical, three.topical)
-    vectors = one.predict(windows), three.predict(windows)
+    vectors = one.vectors(windows), three.vectors(windows)
     np.testing.assert_allclose(*(each @ each.T for each in vectors), atol=1e-3)

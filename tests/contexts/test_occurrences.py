@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wsd_dask.contexts.occurrences import Targets, find, locate
-from wsd_dask.contexts.windows import Lens
+from wsd_dask.contexts.windows import WindowVocabulary
 from wsd_dask.formats.records import Instance
 from wsd_dask.language import get_language
 from wsd_dask.language.conflation import Conflation
@@ -123,8 +123,8 @@ def test_names_are_left_out_on_request(text, is_kept):
 
 def window_of(text, start, end, vocabulary, language="en"):
     tokens, found = locate([Instance("1", "w", text, start, end)], get_language(language), ["w"])
-    lens = Lens(pa.array(vocabulary), np.ones(1), np.ones(1), 2, Conflation())
-    windows, names = lens.over(tokens).cut(found), [*vocabulary, None]
+    lens = WindowVocabulary(pa.array(vocabulary), np.ones(1), np.ones(1), 2, Conflation())
+    windows, names = lens.cutter(tokens).cut(found), [*vocabulary, None]
     return [
         [names[i] for i in ids] for ids in (windows.words[0], windows.neighbours[0], windows.host)
     ]

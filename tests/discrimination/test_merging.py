@@ -4,7 +4,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from wsd_dask.arrays import unit_rows
 from wsd_dask.contexts.blocks import Vectors
-from wsd_dask.discrimination.recipes import Recipe, fit_runs
+from wsd_dask.discrimination.methods import Method, fit_runs
 from wsd_dask.discrimination.rounds import run_here
 
 
@@ -12,8 +12,8 @@ def cluster_senses(sizes, senses=None):
     rng = np.random.default_rng(0)
     truth = np.repeat(np.arange(len(sizes)), sizes)
     block = Vectors.centre(unit_rows(np.eye(32)[truth] + rng.normal(0, 0.15, (len(truth), 32))))
-    clustering = run_here(fit_runs(Recipe("cloze", senses, (0,))), [block]).value.best()
-    return truth, clustering.decide(block)[0]
+    clustering = run_here(fit_runs(Method("merge", senses, (0,))), [block]).value.best()
+    return truth, clustering.probabilities(block)[0].argmax(axis=0)
 
 
 @pytest.mark.parametrize("sizes", [[1000], [960, 40], [500, 300, 200], [30, 20], [1]])

@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 from sklearn.cluster import AgglomerativeClustering
 from sklearn.cluster import KMeans as ReferenceKMeans
-from sklearn.metrics import adjusted_rand_score, pairwise_distances, silhouette_samples
+from sklearn.metrics import adjusted_rand_score, pairwise_distances
 from sklearn.mixture import GaussianMixture
 
 from wsd_dask.contexts.blocks import Bags, Vectors
-from wsd_dask.discrimination.em import classify, climb, posteriors
+from wsd_dask.discrimination.em import classify, posteriors, run_em
 from wsd_dask.discrimination.kmeans import KMeans
+from wsd_dask.discrimination.methods import Method, fit_runs, seed_gaussian
 from wsd_dask.discrimination.naive_bayes import NaiveBayes
-from wsd_dask.discrimination.recipes import Recipe, fit_runs, seed_gaussian, silhouettes
 from wsd_dask.discrimination.rounds import run_here, run_in_rounds
 from wsd_dask.discrimination.seeding import group_by_average_cosine
 
@@ -41,7 +41,7 @@ def run(procedure, blocks):
 def test_each_kmeans_restart_agrees_with_scikit_learn(seed, senses):
     x = points(seed)
     starts = x[:12].reshape(-1, senses, 6)
-    fit = run(climb(KMeans.at(starts)), blocks_of(x))
+    fit = run(run_em(KMeans.at(starts)), blocks_of(x))
     labels = classify(fit.mixture, blocks_of(x, 1)[0])
     for restart, start in enumerate(starts):
         reference = ReferenceKMeans(senses, init=start, n_init=1, tol=0).fit(x.astype(float))
@@ -71,7 +71,7 @@ def test_the_gaussian_agrees_with_scikit_learn(covariance):
         if covariance == "diagonal"
         else (precisions + precisions.mT) / 2,
     }
-    fit = run(climb(start), blocks)
+    fit = run(run_em(start), blocks)
     same_steps = GaussianMixture(3, max_iter=fit.iterations[0], tol=0, **settings).fit(x)
     np.testing.assert_allclose(fit.mixture.means[0], same_steps.means_, atol=1e-3)
     assert fit.objective[0] == pytest.approx(same_steps.lower_bound_, abs=1e-4)
@@ -101,14 +101,14 @@ def test_naive_bayes_follows_the_equations(smoothing):
             prior[k] = sum(row[k] for row in h) / len(contexts)
 
     blocks = [Bags.of(part, 22) for part in np.array_split(bags(), 30)]
-    fitted = run(climb(start, max_iterations=4), blocks).mixture
+    fitted = run(run_em(start, max_iterations=4), blocks).mixture
     np.testing.assert_allclose(fitted.priors[0], prior)
     expected = [list(row.values()) for row in likelihood]
     np.testing.assert_allclose(np.exp(fitted.log_likelihoods[0]), expected, atol=1e-12)
 
 
 def test_naive_bayes_ignores_words_that_training_did_not_see():
-    fitted = run(fit_runs(Recipe("nb-local", 2, (0,))), [Bags.of(bags(), 99)]).clustering
+    fitted = run(fit_runs(Method("nb-local", 2, (0,))), [Bags.of(bags(), 99)]).clustering
     with_unseen = np.column_stack([bags(), np.full(120, 50)])
     probabilities = (fitted.probabilities(Bags.of(words, 99)) for words in (bags(), with_unseen))
     np.testing.assert_array_equal(*probabilities)
@@ -127,7 +127,7 @@ def test_the_objective_never_falls(model, seed):
             mixture = run(seed_gaussian(mixture.means, model), blocks)
     objectives = []
     for _ in range(25):
-        fit = run(climb(mixture, max_iterations=1), blocks)
+        fit = run(run_em(mixture, max_iterations=1), blocks)
         mixture = fit.mixture
         objectives.append(fit.objective)
     assert np.diff(objectives, axis=0).min() > -1e-5
@@ -138,27 +138,27 @@ def test_the_objective_never_falls(model, seed):
 @pytest.mark.parametrize("senses", [None, 3])
 def test_identical_contexts_give_finite_probabilities(model, senses):
     block = Vectors.centre(np.ones((20, 4), np.float32))
-    clustering = run(fit_runs(Recipe(model, senses, (0, 1))), [block]).best()
+    clustering = run(fit_runs(Method(model, senses, (0, 1))), [block]).best()
     np.testing.assert_allclose(clustering.probabilities(block).sum(axis=1), 1, atol=1e-5)
 
 
 def test_gaussian_runs_from_the_same_clusters_are_fitted_once():
     blocks, seeds = blocks_of(points() - 300), tuple(range(8))
-    together = run(fit_runs(Recipe("gaussian", 2, seeds)), blocks)
-    alone = [run(fit_runs(Recipe("gaussian", 2, (seed,))), blocks).objective[0] for seed in seeds]
+    together = run(fit_runs(Method("gaussian", 2, seeds)), blocks)
+    alone = [run(fit_runs(Method("gaussian", 2, (seed,))), blocks).objective[0] for seed in seeds]
     assert together.computed < 1
     np.testing.assert_allclose(together.objective, alone, rtol=1e-6)
 
 
 def test_rounds_on_a_cluster_give_what_one_process_gives(cluster):
-    recipe = Recipe("gaussian", 3, (0, 1))
+    method = Method("gaussian", 3, (0, 1))
     data = {seed: blocks_of(points(seed)) for seed in range(2)}
-    jobs = {key: (fit_runs(recipe), [*map(cluster.share, blocks)]) for key, blocks in data.items()}
-    jobs["too few"] = fit_runs(recipe), [cluster.share(blocks_of(points()[:2], 1)[0])]
+    jobs = {key: (fit_runs(method), [*map(cluster.share, blocks)]) for key, blocks in data.items()}
+    jobs["too few"] = fit_runs(method), [cluster.share(blocks_of(points()[:2], 1)[0])]
     outcomes = run_in_rounds(cluster, jobs)
     assert "only 2" in outcomes["too few"].failure
     for key, blocks in data.items():
-        expected = run(fit_runs(recipe), blocks).clustering.mixture.means
+        expected = run(fit_runs(method), blocks).clustering.mixture.means
         np.testing.assert_array_equal(outcomes[key].value.clustering.mixture.means, expected)
 
 
@@ -168,9 +168,6 @@ def test_group_average_clustering_agrees_with_scikit_learn():
     assert adjusted_rand_score(group_by_average_cosine(x, 4), reference) == 1
 
 
-def test_silhouettes_agree_with_scikit_learn_and_choose_the_true_number():
-    x, labels = points()[:50], np.append(np.arange(49) % 3, 7)
-    expected = silhouette_samples(x.astype(float), labels)
-    np.testing.assert_allclose(silhouettes(pairwise_distances(x.astype(float)), labels), expected)
-    chosen = run(fit_runs(Recipe("kmeans", None, (0, 1))), blocks_of(points(spread=0.2) - 300))
+def test_silhouettes_choose_the_true_number():
+    chosen = run(fit_runs(Method("kmeans", None, (0, 1))), blocks_of(points(spread=0.2) - 300))
     assert chosen.clustering.mixture.shape == (2, 3)

@@ -5,7 +5,7 @@ import csv
 import pyarrow as pa
 import pytest
 
-from wsd_dask.discrimination.summary import Line, Sense, WordSummary
+from wsd_dask.description.summary import Line, Sense, WordSummary
 
 expect = pytest.importorskip("playwright.sync_api").expect
 

@@ -27,7 +27,7 @@ class MandarinDemo(Result):
     def __rich__(self) -> RenderableType:
         note = "The sample is model-labelled, and too small to measure accuracy on.\n"
         read = (Text(f"{each.text}\n{format_sentence(each)}") for each in self.sentences)
-        again = f"Try your own: wsd pinyin {shlex.quote(self.training.output)} 你觉得这样行吗"
+        again = f"Try your own: wsd pinyin {shlex.quote(str(self.training.output))} 你觉得这样行吗"
         return Group(Text(note), self.mining, "", self.training, "", *read, Text(again))
 
 

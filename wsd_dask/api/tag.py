@@ -1,120 +1,69 @@
 """``wsd tag``"""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, fields, replace
-from pathlib import Path
+import os
+from contextlib import ExitStack
+from dataclasses import fields
 
 import pyarrow as pa
-import pyarrow.compute as pc
-from rich.console import RenderableType
 
+from wsd_dask.api.folders import scratch_folder
 from wsd_dask.api.verb import verb
-from wsd_dask.cluster import Cluster, connect
-from wsd_dask.console import announce
-from wsd_dask.contexts.batches import Batch, corpus_batches, instance_batches
+from wsd_dask.cluster import connect
+from wsd_dask.contexts.batches import corpus_batches
 from wsd_dask.errors import WsdError
-from wsd_dask.formats.labelled import is_instance_file, read_instances
-from wsd_dask.formats.output import local_path, scratch_beside
+from wsd_dask.formats.output import local_path
 from wsd_dask.formats.tags import check_tag_path, write_tags
-from wsd_dask.indexing.corpus import existing_store, is_small, open_corpus, source_list
-from wsd_dask.language.spelling import normalize
+from wsd_dask.indexing.corpus import is_small, open_corpus, source_list
 from wsd_dask.options.index import SourceOptions
 from wsd_dask.options.reading import ReadingOptions
 from wsd_dask.options.tag import TagOptions
-from wsd_dask.report.result import Result
-from wsd_dask.report.terminal import WORDS_SHOWN, facts
-from wsd_dask.tagging.apply import tag_batch
-from wsd_dask.tagging.folder import Tagger, load_model
-
-
-@dataclass(frozen=True)
-class Tagging(Result):
-    output: str
-    tags: int
-    senses: dict[str, dict[str, int]]
-    unknown_words: dict[str, int]  # instances left out, because the model lacks their word
-
-    def __rich__(self) -> RenderableType:
-        shown = list(self.senses.items())[:WORDS_SHOWN]
-        lines = {word: ", ".join(f"{s} {n:,}" for s, n in senses.items()) for word, senses in shown}
-        more = f"{len(self.senses) - len(shown):,} more words" * (len(self.senses) > len(shown))
-        return facts({**lines, "…": more, "Tags": f"{self.tags:,} in {self.output}"})
+from wsd_dask.report.tagging import Tagging
+from wsd_dask.tagging.apply import Extras
+from wsd_dask.tagging.corpus import Tagger, instances_among, known_instances, labels_of
+from wsd_dask.tagging.folder import as_model
 
 
 @verb(TagOptions)
 def tag(options: TagOptions) -> Tagging:
-    check_tag_path(options.output)
-    output, sources = local_path(options.output), source_list(options.input)
-    if sources == ["-"]:
-        raise WsdError(f"To read sentences from standard input, run `wsd pinyin {options.model}`.")
-    if any(output.resolve() == Path(source).resolve() for source in sources):
-        raise WsdError(f"{options.output} is the input. Name another file for the tags.")
-    model = load_model(options.model)
-    if options.evidence and not hasattr(model, "explain"):
-        raise WsdError("Only a trained model gives --evidence. For senses, see its report.html.")
+    """Give each use of a model's words its sense, in a corpus of any size or in instances.
 
-    if not (options.format or existing_store(sources)) and is_instance_file(
-        sources, encoding=options.encoding
-    ):
-        batches, unknown = _instance_batches(sources, model, options.encoding)
-        with connect(options, small=len(batches) <= 2) as cluster:
-            return _tag(cluster, batches, model, options, unknown)
-
-    reading = SourceOptions(**{f.name: getattr(options, f.name) for f in fields(ReadingOptions)})
-    with (
-        scratch_beside(output, "tag") as scratch,
-        connect(options, small=is_small(sources, model.language)) as cluster,
-    ):
-        like = model.language, model.user_dictionary
-        store = open_corpus(cluster, sources, reading, scratch, like=like)
-        return _tag(cluster, corpus_batches(store.segments), model, options, {})
-
-
-def _instance_batches(
-    sources: list[str], model: Tagger, encoding: str | None
-) -> tuple[list[Batch], dict[str, int]]:
-    spelled = {normalize(word): word for word in model.words} | {word: word for word in model.words}
-    known, unknown = [], Counter[str]()
-    for instance in read_instances(sources, encoding=encoding):
-        if word := spelled.get(instance.word) or spelled.get(normalize(instance.word)):
-            known.append(instance if word == instance.word else replace(instance, word=word))
+    The tags go into the ``output`` file or, without one, stay in the result for `to_pandas`.
+    """
+    _check(options)
+    model, output = as_model(options.model), options.output
+    unknown: dict[str, int] = {}
+    tagger = Tagger(model, Extras(*(getattr(options, each.name) for each in fields(Extras))))
+    with ExitStack() as stack:
+        if instances := instances_among(options.input, options):
+            batches, unknown = known_instances(instances, model)
+            cluster = stack.enter_context(connect(options, small=len(batches) <= 2))
         else:
-            unknown[instance.word] += 1
-    examples = ", ".join(list(unknown)[:5])
-    if not known:
-        raise WsdError(
-            f"The model knows none of the words in {sources[0]} ({examples}). It knows, for "
-            f"example, {', '.join(model.words[:5])}."
-        )
-    if unknown:
-        announce(
-            f"Left out {unknown.total():,} instances of words that the model lacks: {examples}"
-        )
-    return instance_batches(known, model.words, model.user_dictionary), dict(unknown)
+            scratch = stack.enter_context(scratch_folder(output, "tag"))
+            small = is_small(options.input, model.language)
+            cluster = stack.enter_context(connect(options, small=small))
+            reading = {each.name: getattr(options, each.name) for each in fields(ReadingOptions)}
+            like = model.inventory.tokenization
+            store = open_corpus(
+                cluster, options.input, SourceOptions(**reading), scratch, like=like
+            )
+            batches = corpus_batches(store.segments)
+        with cluster.stage("tag"):
+            tables = tagger.tags(cluster, batches)
+            table = None if output else pa.concat_tables(tables)
+            count = write_tags(output, tables) if output else len(table or ())
+    index = labels_of(options.input)
+    return Tagging(str(output) if output else None, count, tagger.senses, unknown, table, index)
 
 
-def _tag(
-    cluster: Cluster,
-    batches: list[Batch],
-    model: Tagger,
-    options: TagOptions,
-    unknown: dict[str, int],
-) -> Tagging:
-    senses = {
-        w: dict.fromkeys(names, 0) for w, names in zip(model.words, model.senses, strict=True)
-    }
-
-    def counted(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
-        labels = [(counts, name) for counts in senses.values() for name in counts]
-        for table in tables:
-            for entry in pc.value_counts(table["sense"].combine_chunks().indices).to_pylist():
-                counts, name = labels[entry["values"]]
-                counts[name] += entry["counts"]
-            yield table
-
-    extras = options.concordance, options.evidence
-    with cluster.stage("tag"):
-        tables = cluster.stream(tag_batch, batches, cluster.share(model), *extras)
-        written = write_tags(options.output, counted(tables))
-    return Tagging(str(options.output), written, senses, unknown)
+def _check(options: TagOptions) -> None:
+    paths = source_list(options.input)
+    if paths == ["-"]:
+        raise WsdError(f"To read sentences from standard input, run `wsd pinyin {options.model}`.")
+    if options.output is None:
+        return
+    check_tag_path(options.output)
+    output = local_path(options.output)
+    if output.exists() and any(os.path.exists(path) and output.samefile(path) for path in paths):
+        raise WsdError(f"{options.output} is the input. Name another file for the tags.")
+    if options.vectors and output.suffix.lower() != ".parquet":
+        raise WsdError("Vectors can be written to Parquet only. End the output in .parquet.")

@@ -9,6 +9,7 @@ from statistics import fmean
 
 from rich.console import RenderableType
 
+from wsd_dask.api.folders import result_folder
 from wsd_dask.api.labelled import read_excluded, read_labelled
 from wsd_dask.api.verb import verb
 from wsd_dask.cluster import Cluster, connect
@@ -16,7 +17,6 @@ from wsd_dask.console import announce
 from wsd_dask.contexts.cloze import ClozeEncoder
 from wsd_dask.contexts.cloze_training import build_cloze
 from wsd_dask.errors import WsdError
-from wsd_dask.formats.output import output_folder
 from wsd_dask.formats.records import Instance
 from wsd_dask.identification.ensemble import Ensemble
 from wsd_dask.identification.identifier import Identifier
@@ -25,21 +25,23 @@ from wsd_dask.identification.linear import Inputs, Linear
 from wsd_dask.identification.mining import Miner
 from wsd_dask.identification.overrides import Overrides, read_overrides
 from wsd_dask.identification.readings import with_readings
-from wsd_dask.identification.saved import flatten
 from wsd_dask.identification.selection import Trial, train_with_corpus
 from wsd_dask.identification.training import FOLDS, train_ensemble, train_linear
 from wsd_dask.indexing.cooccurrence import Counting
-from wsd_dask.indexing.corpus import is_small, open_corpus, user_dictionary
+from wsd_dask.indexing.corpus import is_small, open_corpus
+from wsd_dask.indexing.settings import user_dictionary
 from wsd_dask.indexing.vocabulary import build_vocabulary
 from wsd_dask.language.conflation import Conflation
 from wsd_dask.language.pinyin import syllables_of
 from wsd_dask.options.declare import listed
 from wsd_dask.options.train import TrainOptions
-from wsd_dask.report.result import Result
+from wsd_dask.pretrained.choosing import choose_encoder
+from wsd_dask.report.result import ModelResult
 from wsd_dask.report.tables import Table, percent
 from wsd_dask.report.terminal import facts, stacked
 from wsd_dask.store import Store
-from wsd_dask.tagging.folder import save_model
+from wsd_dask.tagging.folder import write_model
+from wsd_dask.tagging.model import Model
 
 _FEW_INSTANCES = 100_000
 _SHOWN_WORDS = 60
@@ -60,9 +62,8 @@ class System:
 
 
 @dataclass(frozen=True)
-class Training(Result):
-    output: str
-    model: str
+class Training(ModelResult):
+    output: str | None
     language: str
     instances: int
     words: int
@@ -84,7 +85,10 @@ class Training(Result):
             parts.append(Table("Accuracy on the test set, in percent", columns, rows))
             parts.append(self._by_word())
         trained = f"{self.instances:,} instances of {self.words:,} words"
-        summary = {"Model": f"{self.output} ({self.model}, {self.language})", "Trained on": trained}
+        summary = {
+            "Model": f"{self.output} ({self.method}, {self.language})",
+            "Trained on": trained,
+        }
         return stacked(*parts, facts(summary))
 
     def _by_word(self) -> RenderableType:
@@ -123,13 +127,17 @@ def train(options: TrainOptions) -> Training:
     small = len(instances) < _FEW_INSTANCES and (
         not options.corpus or is_small(options.corpus, language)
     )
-    with output_folder(options.output, "train") as folder, connect(options, small=small) as cluster:
-        miner = None
+    with result_folder(options.output, "train") as output, connect(options, small=small) as cluster:
+        miner, folder = None, output.scratch
         if options.corpus:
             if not (seeds := [each for each in instances if not each.pattern]):
                 raise WsdError("Every instance was mined. With --corpus, add the labelled ones.")
             miner = Miner(open_corpus(cluster, options.corpus, options, folder), seeds, excluded)
-            inventory = replace(inventory, user_dictionary=miner.store.user_dictionary)
+            inventory = replace(
+                inventory,
+                user_dictionary=miner.store.user_dictionary,
+                tokenizer=miner.store.tokenizer,
+            )
         trials: list[Trial] = []
         models: Iterable[tuple[str, int, Linear | Ensemble]]
         if options.model == "ensemble":
@@ -138,17 +146,20 @@ def train(options: TrainOptions) -> Training:
             linear, trials = _linear(cluster, instances, inventory, miner, options, folder)
             models = [("linear", sum(trial.mined for trial in trials if trial.chosen), linear)]
         systems: list[System] = []
+        made: list[Model] = []
         for name, mined, classifier in models:
-            identifier = Identifier(classifier, overrides)
-            if not systems:
-                save_model(folder, *flatten(identifier))
+            model = Model(classifier.inventory, Identifier(classifier), entries)
+            made = made or [model]
             if test:
-                systems.append(score_system(name, test, identifier.answers(test), inventory, mined))
+                systems.append(score_system(name, test, model.answers(test), inventory, mined))
+        if options.output is not None:
+            write_model(made[0], output.draft)
     if test:
         guesses = [inventory.commonest.get(each.word) for each in test]
         systems.append(score_system("commonest", test, guesses, inventory))
     counts = len(instances), len(inventory.words)
-    return Training(str(options.output), options.model, language, *counts, trials, systems)
+    saved = None if options.output is None else str(options.output)
+    return Training(made[0], options.model, saved, language, *counts, trials, systems)
 
 
 def _check(options: TrainOptions) -> None:
@@ -197,10 +208,13 @@ def _linear(
     options: TrainOptions,
     folder: Path,
 ) -> tuple[Linear, list[Trial]]:
-    inputs = Inputs(*with_readings(inventory), None)
+    own = (
+        None if options.encoder == "cloze" else choose_encoder(options.encoder, inventory.language)
+    )
+    inputs = Inputs(*with_readings(inventory), own)
     if miner is None:
         return train_linear(cluster, instances, inputs), []
-    if options.cloze:
+    if options.cloze and own is None:
         inputs = replace(inputs, encoder=cloze_encoder(cluster, miner.store, folder))
     ratios = filter(None, listed(options.ratio) or [1.0])
     settings = list(dict.fromkeys(product(listed(options.ngram) or [3, 2], ratios)))

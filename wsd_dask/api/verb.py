@@ -1,13 +1,18 @@
 """What every verb shares: validated options going in, a printable result coming out."""
 
 import inspect
+import reprlib
 from collections.abc import Callable
-from dataclasses import fields
+from dataclasses import MISSING, fields
+from inspect import Parameter
 from typing import Any, ParamSpec, TypeVar
 
 from pydantic import ValidationError
 
 from wsd_dask.errors import WsdError, no_such
+from wsd_dask.formats.output import own_outputs
+from wsd_dask.options.declare import fields_in_order
+from wsd_dask.options.marks import output_options
 
 P = ParamSpec("P")
 Options = TypeVar("Options")
@@ -21,14 +26,39 @@ def verb(
 
     def decorate(body: Callable[[Options], Returned]) -> Callable[P, Returned]:
         def call(*arguments: P.args, **keywords: P.kwargs) -> Returned:
-            return body(validated(declared, *arguments, **keywords))
+            options = validated(declared, *arguments, **keywords)
+            with own_outputs(*(getattr(options, name) for name in output_options(type(options)))):
+                return body(options)
 
         call.__name__ = call.__qualname__ = body.__name__
-        call.__module__, call.__doc__ = body.__module__, declared.__doc__
-        call.__signature__ = inspect.signature(declared)  # type: ignore[attr-defined]
+        call.__module__, call.__doc__ = body.__module__, _docstring(body, declared)
+        call.__signature__ = _signature(body, declared)  # type: ignore[attr-defined]
         return call
 
     return decorate
+
+
+def _signature(body: Callable[..., Any], declared: Any) -> inspect.Signature:
+    """Without types, whose validators would drown it. Type checkers read those from the class."""
+    parameters = [
+        Parameter(
+            field.name,
+            Parameter.KEYWORD_ONLY if field.kw_only else Parameter.POSITIONAL_OR_KEYWORD,
+            default=Parameter.empty if field.default is MISSING else field.default,
+        )
+        for field in fields_in_order(declared)
+    ]
+    return inspect.Signature(parameters, return_annotation=body.__annotations__["return"])
+
+
+def _docstring(body: Callable[..., Any], declared: Any) -> str:
+    details = declared.__pydantic_fields__
+    lines = [inspect.getdoc(body) or inspect.getdoc(declared) or "", "", "Parameters", "----------"]
+    for field in fields_in_order(declared):
+        lines += [field.name, f"    {details[field.name].description}"]
+    return "\n".join(
+        [*lines, "", "Raises", "------", "WsdError", "    For any fault in the input."]
+    )
 
 
 def validated(declared: Callable[..., Options], /, *arguments: Any, **keywords: Any) -> Options:
@@ -53,4 +83,4 @@ def _explain(name: str, problem: Any, known: list[str]) -> str:
         return f"'{name}' is required."
     if problem["type"] == "value_error":
         return str(problem["ctx"]["error"])
-    return f"'{name}' cannot be {problem['input']!r}. {problem['msg']}."
+    return f"'{name}' cannot be {reprlib.repr(problem['input'])}. {problem['msg']}."

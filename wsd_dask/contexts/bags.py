@@ -3,17 +3,15 @@
 from dataclasses import dataclass
 
 from wsd_dask.contexts.blocks import Bags
-from wsd_dask.contexts.encoder import Encoder
+from wsd_dask.contexts.window_encoder import WindowEncoder
 from wsd_dask.contexts.windows import Windows
 
 
 @dataclass(frozen=True)
-class BagEncoder(Encoder):
-    kind = "bags"
-
-    def encode(self, windows: Windows, target: int) -> Bags:
-        return Bags.of(windows.informants(), self.lens.content_words)
+class BagEncoder(WindowEncoder):
+    def encode(self, rows: Windows, target: int) -> Bags:
+        return Bags.of(rows.informants(), self.vocabulary.content_words)
 
     @property
-    def row_bytes(self) -> int:
-        return 24 * self.lens.width
+    def encoded_bytes(self) -> int:
+        return 24 * self.vocabulary.width

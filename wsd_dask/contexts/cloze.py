@@ -1,14 +1,17 @@
 """The cloze encoder: from a context, predict the vector of the word that would fill the gap."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from wsd_dask.arrays import Floats, Ints, kernel, unit_rows
 from wsd_dask.contexts.blocks import Vectors
-from wsd_dask.contexts.encoder import Encoder, sum_vectors
-from wsd_dask.contexts.windows import REACH, Lens, Windows
+from wsd_dask.contexts.encoder import Thresholds, VectorEncoder
+from wsd_dask.contexts.snippets import Snippets
+from wsd_dask.contexts.window_encoder import WindowEncoder, sum_vectors
+from wsd_dask.contexts.windows import LEAST_IDF, REACH, Windows, WindowVocabulary
 
 QUANTUM = 127  # unit vectors are kept as multiples of 1/127, so that their table fits the cache
 IDF_POWER = 0.75
@@ -23,12 +26,14 @@ CONTRAST = -0.3
 FILLER_FREQUENCY, LEAST_FILLERS = 30, 1_000
 
 
-def positional_rows(ids: Ints, lens: Lens, common: int) -> Ints:
+def positional_rows(ids: Ints, vocabulary: WindowVocabulary, common: int) -> Ints:
     """Each of the ``common`` content words, stop words and marks has a row; the rest share one."""
-    shared = common + len(lens.vocabulary) - lens.content_words
+    shared = common + len(vocabulary.words) - vocabulary.content_words
     is_rare = (ids < 0) | (ids >= common)
     return np.where(
-        ids >= lens.content_words, ids - lens.content_words + common, np.where(is_rare, shared, ids)
+        ids >= vocabulary.content_words,
+        ids - vocabulary.content_words + common,
+        np.where(is_rare, shared, ids),
     )
 
 
@@ -36,22 +41,22 @@ def positional_rows(ids: Ints, lens: Lens, common: int) -> Ints:
 class WordVectors:
     """What the encoder knows of words, and the regression's inputs and outputs made from that."""
 
-    lens: Lens
+    vocabulary: WindowVocabulary
     topical: Ints  # (content words, t) int8, from the words in wide windows
     positional: Floats  # (`positional_rows`, p), from the tokens at fixed places
 
     @property
     def common(self) -> int:
-        return len(self.positional) - 1 - len(self.lens.vocabulary) + self.lens.content_words
+        return len(self.positional) - 1 - len(self.vocabulary.words) + self.vocabulary.content_words
 
     def topic(self, windows: Windows) -> Floats:
         """The normalized, weighted sum of the window's topical vectors."""
-        distance = np.arange(1, self.lens.width + 1, dtype=np.float32)
+        distance = np.arange(1, self.vocabulary.width + 1, dtype=np.float32)
         slots = np.concatenate([distance[::-1], distance]) ** DISTANCE_POWER
         return unit_rows(sum_vectors(windows.words, self.topical, self._word_weights, slots))
 
     def neighbour_rows(self, windows: Windows) -> Ints:
-        return positional_rows(windows.neighbours, self.lens, self.common)
+        return positional_rows(windows.neighbours, self.vocabulary, self.common)
 
     @cached_property
     def neighbour_features(self) -> list[Floats]:
@@ -76,12 +81,11 @@ class WordVectors:
 
     @cached_property
     def _word_weights(self) -> Floats:
-        # The floor keeps words that are in every document, as all are in a corpus of one.
-        return np.maximum(self.lens.idf, 0.1) ** IDF_POWER
+        return np.maximum(self.vocabulary.idf, LEAST_IDF) ** IDF_POWER
 
 
 @dataclass(frozen=True)
-class ClozeEncoder(Encoder):
+class ClozeEncoder(WindowEncoder, VectorEncoder[Windows]):
     topical: Ints
     positional: Floats
     weights: Floats  # (features, d) the regression, onto the principal axes of its predictions
@@ -89,37 +93,42 @@ class ClozeEncoder(Encoder):
     axes: Floats  # (t + p, d) from a word's own vector to those axes
     variances: Floats  # (d,) of the predictions
 
-    kind = "cloze"
+    def without_rare(self) -> Self:
+        vocabulary, common = self.vocabulary.without_rare(), self._words.common
+        count = vocabulary.content_words
+        positional = np.delete(self.positional, slice(min(count, common), common), axis=0)
+        topical = self.topical[:count]
+        return replace(self, vocabulary=vocabulary, topical=topical, positional=positional)
 
-    def encode(self, windows: Windows, target: int) -> Vectors:
-        return Vectors.centre(_with_passage_mates(self.predict(windows), windows.passage))
+    def encode(self, rows: Windows, target: int) -> Vectors:
+        return Vectors.centre(_with_passage_mates(self.vectors(rows), rows.passage))
 
-    def predict(self, windows: Windows) -> Floats:
-        topic = self._words.topic(windows)
+    def vectors(self, rows: Windows) -> Floats:
+        topic = self._words.topic(rows)
         vectors = topic @ self.weights[: topic.shape[1]]
-        _add_neighbours(vectors, self._neighbour_tables, self._words.neighbour_rows(windows))
+        _add_neighbours(vectors, self._neighbour_tables, self._words.neighbour_rows(rows))
         # For a character inside a word, that word is the best evidence there is.
-        if len(hosted := np.flatnonzero((windows.host >= 0) & (windows.host < len(self.topical)))):
-            vectors[hosted] = unit_rows(vectors[hosted] + self._own_vectors(windows.host[hosted]))
+        if len(hosted := np.flatnonzero((rows.host >= 0) & (rows.host < len(self.topical)))):
+            vectors[hosted] = unit_rows(vectors[hosted] + self._own_vectors(rows.host[hosted]))
         return vectors
 
     @property
-    def row_bytes(self) -> int:
+    def encoded_bytes(self) -> int:
         return self.bias.nbytes
 
-    def contrast(self) -> Floats:
-        return self.variances**CONTRAST
+    def thresholds(self) -> Thresholds:
+        return Thresholds(contrast=self.variances**CONTRAST)
 
-    def substitutes(self, centres: Floats, count: int) -> list[list[str]]:
+    def substitutes(self, centres: Floats, typical: list[Snippets], count: int) -> list[list[str]]:
         scores = centres.astype(np.float32) @ self._fillers.T
         count = min(count, scores.shape[1])
         best = np.argpartition(-scores, count - 1, axis=1)[:, :count]
         ranked = (ids[np.argsort(-row[ids])] for row, ids in zip(scores, best, strict=True))
-        return [self.lens.vocabulary.take(ids).to_pylist() for ids in ranked]
+        return [self.vocabulary.words.take(ids).to_pylist() for ids in ranked]
 
     @cached_property
     def _words(self) -> WordVectors:
-        return WordVectors(self.lens, self.topical, self.positional)
+        return WordVectors(self.vocabulary, self.topical, self.positional)
 
     @cached_property
     def _neighbour_tables(self) -> Floats:
@@ -134,7 +143,9 @@ class ClozeEncoder(Encoder):
     @cached_property
     def _fillers(self) -> Floats:
         """The vectors of words that are common enough for theirs to be trusted."""
-        count = max(LEAST_FILLERS, int(np.count_nonzero(self.lens.frequency >= FILLER_FREQUENCY)))
+        count = max(
+            LEAST_FILLERS, int(np.count_nonzero(self.vocabulary.frequency >= FILLER_FREQUENCY))
+        )
         return unit_rows(self._words.answers()[:count] @ self.axes)
 
     def _own_vectors(self, words: Ints) -> Floats:

@@ -5,12 +5,12 @@ from itertools import product
 
 import numpy as np
 
-from wsd_dask.arrays import Floats, Ints, scramble
+from wsd_dask.arrays import Floats, Ints, State, scramble
 from wsd_dask.cluster import Cluster, Future
 from wsd_dask.contexts.cloze import WHITENING, ClozeEncoder, WordVectors
 from wsd_dask.contexts.occurrences import Occurrences
 from wsd_dask.contexts.svd import leading_axes
-from wsd_dask.contexts.windows import View
+from wsd_dask.contexts.windows import WindowCutter
 from wsd_dask.contexts.word_vectors import build_word_vectors
 from wsd_dask.indexing.cooccurrence import Counting
 from wsd_dask.indexing.vocabulary import Vocabulary
@@ -51,7 +51,7 @@ def build_cloze(
 
 def _thinning(words: WordVectors) -> Floats:
     """How likely each use of a common word is to become a gap, so that all get about as many."""
-    frequency = words.lens.frequency[: words.common]
+    frequency = words.vocabulary.frequency[: words.common]
     ascending = frequency[::-1]
     totals = np.cumsum(ascending) + ascending * np.arange(len(ascending))[::-1]
     cap = np.interp(GAPS, [0, *totals], [0, *ascending])
@@ -61,26 +61,26 @@ def _thinning(words: WordVectors) -> Floats:
 def _products(share: tuple[Segment, slice], words: WordVectors, rates: Floats) -> Floats:
     """Xᵀ[X, Y] over a share of a segment's gaps, where X ends in a column of ones."""
     segment, lane = share
-    view = words.lens.over(segment.tokens(), segment.first_document)
-    gaps, missing = _choose_gaps(view, rates, lane)
+    cutter = words.vocabulary.cutter(segment.tokens(), segment.first_document)
+    gaps, missing = _choose_gaps(cutter, rates, lane)
     answers, total = words.answers(), 0
     for start in range(0, max(1, len(gaps)), _ROWS_AT_ONCE):
         rows = slice(start, start + _ROWS_AT_ONCE)
-        x = words.features(view.cut(gaps[rows]))
+        x = words.features(cutter.cut(gaps[rows]))
         x = np.column_stack([x, np.ones(len(x), np.float32)])
         total += np.hstack([x.T @ x, x.T @ answers[missing[rows]]], dtype=float)
     return np.asarray(total)
 
 
-def _choose_gaps(view: View, rates: Floats, lane: slice) -> tuple[Occurrences, Ints]:
-    tokens, stream = view.tokens, view.tokens.stream
-    is_common = (view.word_ids >= 0) & (view.word_ids < len(rates))
-    chance = np.where(is_common, rates.take(view.word_ids, mode="clip"), 0).astype(np.float32)
-    at = _draw(stream.ids, stream.bounds, chance, view.first_document)[lane]
+def _choose_gaps(cutter: WindowCutter, rates: Floats, lane: slice) -> tuple[Occurrences, Ints]:
+    tokens, stream = cutter.tokens, cutter.tokens.stream
+    is_common = (cutter.word_ids >= 0) & (cutter.word_ids < len(rates))
+    chance = np.where(is_common, rates.take(cutter.word_ids, mode="clip"), 0).astype(np.float32)
+    at = _draw(stream.ids, stream.bounds, chance, cutter.first_document)[lane]
     first = stream.tokens[at].astype(np.int64)
     zero, length = np.zeros_like(first), tokens.form_lengths[tokens.ids[first]]
     gaps = Occurrences(zero, zero, first, first + 1, zero, tokens.document_of(first), zero, length)
-    return gaps, view.word_ids[stream.ids[at]]
+    return gaps, cutter.word_ids[stream.ids[at]]
 
 
 def _draw(ids: Ints, bounds: Ints, chance: Floats, first_document: int) -> Ints:
@@ -104,7 +104,7 @@ def _solve(products: Floats, words: WordVectors, group: ArrayGroup) -> None:
     axes = axes * variances**WHITENING * _reliability(variances, axes, words, size)
     weights = weights @ axes
     fitted = (array.astype(np.float32) for array in (weights, -mean @ weights, axes, variances))
-    arrays = ClozeEncoder(words.lens, words.topical, words.positional, *fitted).to_arrays()
+    arrays = ClozeEncoder(words.vocabulary, words.topical, words.positional, *fitted).state().arrays
     group.write(arrays, {"arrays": list(arrays)})
 
 
@@ -113,7 +113,10 @@ def _reliability(variances: Floats, axes: Floats, words: WordVectors, features: 
 
     In a small corpus most axes are noise, and whitening would blow them up into false senses.
     """
-    answers, gaps = words.answers() @ axes, words.lens.frequency[: words.common] * _thinning(words)
+    answers, gaps = (
+        words.answers() @ axes,
+        words.vocabulary.frequency[: words.common] * _thinning(words),
+    )
     mean = np.average(answers, axis=0, weights=gaps)
     total = np.average((answers - mean) ** 2, axis=0, weights=gaps)
     by_chance = (np.sqrt(features) + np.sqrt(len(axes))) ** 2 / gaps.sum()
@@ -122,5 +125,6 @@ def _reliability(variances: Floats, axes: Floats, words: WordVectors, features: 
 
 def _load(group: ArrayGroup, conflation: Conflation) -> ClozeEncoder:
     names = (group.attributes() or {})["arrays"]
-    encoder = ClozeEncoder.from_arrays({name: group.read(name) for name in names})
-    return replace(encoder, lens=replace(encoder.lens, conflation=conflation))
+    encoder = ClozeEncoder.from_state(State({}, {name: group.read(name) for name in names}))
+    vocabulary = replace(encoder.vocabulary, conflation=conflation)
+    return replace(encoder, vocabulary=vocabulary).without_rare()

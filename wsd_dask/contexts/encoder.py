@@ -1,20 +1,23 @@
-"""The interface of encoders. A new one is a module with a subclass, and a line in `ENCODERS`."""
+"""The interface of encoders. Nothing outside one knows how it looks at text."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
-import numpy as np
-
-from wsd_dask.arrays import Floats, Ints, kernel, strings_from_bytes, strings_to_bytes
-from wsd_dask.contexts.blocks import Block
-from wsd_dask.contexts.windows import Lens, Windows
-from wsd_dask.language.conflation import Conflation
+from wsd_dask.arrays import Columns, Floats, State
+from wsd_dask.contexts.blocks import Block, Vectors
+from wsd_dask.contexts.occurrences import Occurrences
+from wsd_dask.contexts.snippets import Snippets
+from wsd_dask.errors import WsdError
+from wsd_dask.language.tokens import Tokens
 
 if TYPE_CHECKING:
     from wsd_dask.cluster import Cluster, Future
+
+Rows = TypeVar("Rows", bound=Columns)
+"""What an encoder needs of each occurrence: word ids, say, or the text around it."""
 
 ENCODERS = {
     "bags": "wsd_dask.contexts.bags:BagEncoder",
@@ -24,59 +27,94 @@ ENCODERS = {
 
 
 @dataclass(frozen=True)
-class Encoder(ABC):
-    """Turns windows into what a model clusters. Its other fields are arrays, or None."""
+class Thresholds:
+    """When clusters of an encoder's vectors are one sense. See `discrimination.merging`."""
 
-    lens: Lens
+    alike: float = 0.4  # groups of clusters that are more similar than this are one sense
+    # A small group must be more unlike the rest than a large one, to stand apart. The bar is higher
+    # when the number of senses is given, for then it would take the place of a large one.
+    size_penalty: float = 0.06
+    size_penalty_if_given: float = 0.2
+    least_share: float = 0.025
+    sharpness: float = 15.0  # scales the dot products of unit vectors to log probabilities
+    contrast: Floats | float = 1.0  # weights of the dimensions, when means are compared
 
-    kind: ClassVar[str]
+
+class Encoder(ABC, Generic[Rows]):
+    """Turns occurrences into rows, which is cheap, and rows into what a model clusters.
+
+    Rows are cut where the text is. Only they travel, to the worker that encodes and fits a word.
+    """
 
     @abstractmethod
-    def encode(self, windows: Windows, target: int) -> Block:
-        """Encode windows of one target, among which a passage is always whole."""
+    def cutter(self, tokens: Tokens, first_document: int = 0) -> Callable[[Occurrences], Rows]:
+        """Prepare to cut rows from a batch, whose first document has this number in the corpus."""
+
+    @abstractmethod
+    def encode(self, rows: Rows, target: int) -> Block:
+        """Encode rows of one target, in text order, among which a passage is always whole."""
 
     @property
     @abstractmethod
     def row_bytes(self) -> int:
-        """About how much memory an encoded context takes."""
+        """About how much memory a row takes."""
 
-    def contrast(self) -> Floats | float:
-        """Weights for the dimensions, when the means of clusters are compared."""
-        return 1.0
+    @property
+    @abstractmethod
+    def encoded_bytes(self) -> int:
+        """And how much once it is encoded."""
 
-    def substitutes(self, centres: Floats, count: int) -> list[list[str]]:
-        """For each mean of contexts, words that would fit their gaps, if the encoder can tell."""
-        return [[] for _ in centres]
-
-    def __sizeof__(self) -> int:
-        return sum(array.nbytes for array in self.to_arrays().values())
-
-    def to_arrays(self) -> dict[str, np.ndarray]:
-        lens = self.lens
-        utf8, offsets = strings_to_bytes(lens.vocabulary)
-        own = {field.name: getattr(self, field.name) for field in fields(self)[1:]}
-        return {
-            "vocabulary_utf8": utf8,
-            "vocabulary_offsets": offsets,
-            "frequency": lens.frequency,
-            "idf": lens.idf,
-            "width": np.array([lens.width]),
-            "stem_language": np.frombuffer(
-                (lens.conflation.stem_language or "").encode(), np.uint8
-            ),
-            **{name: array for name, array in own.items() if array is not None},
-        }
+    @abstractmethod
+    def state(self) -> State:
+        """All that `from_state` needs."""
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> Self:
-        lens = Lens(
-            strings_from_bytes(arrays["vocabulary_utf8"], arrays["vocabulary_offsets"]),
-            arrays["frequency"],
-            arrays["idf"],
-            int(arrays["width"][0]),
-            Conflation(arrays["stem_language"].tobytes().decode() or None),
-        )
-        return cls(lens, *(arrays.get(field.name) for field in fields(cls)[1:]))
+    @abstractmethod
+    def from_state(cls, state: State) -> Self: ...
+
+    def thresholds(self) -> Thresholds:
+        return Thresholds()
+
+    def substitutes(self, centres: Floats, typical: list[Snippets], count: int) -> list[list[str]]:
+        """For each sense, words that could stand for its target, if the encoder can tell.
+
+        A sense is given by the direction of its vectors' mean, and by a few typical uses.
+        """
+        return [[] for _ in typical]
+
+    @classmethod
+    def kind(cls) -> str:
+        """The name under which a model folder records this class."""
+        path = f"{cls.__module__}:{cls.__qualname__}"
+        return next((kind for kind, own in ENCODERS.items() if own == path), path)
+
+
+class VectorEncoder(Encoder[Rows]):
+    """An encoder whose vectors mean the same for every target, so a classifier can use them too."""
+
+    @abstractmethod
+    def vectors(self, rows: Rows) -> Floats:
+        """A float32 vector of length one for each row, from that row alone."""
+
+    def encode(self, rows: Rows, target: int) -> Block:
+        return Vectors.centre(self.vectors(rows))
+
+
+def encoder_class(kind: str) -> type[Encoder[Any]]:
+    """A user's class must be defined already. A model folder may not choose what is imported."""
+    if kind in ENCODERS:
+        return resolve_name(ENCODERS[kind])
+    if defined := [cls for cls in _subclasses(Encoder) if cls.kind() == kind]:
+        return defined[-1]  # a notebook's cell may have run more than once
+    raise WsdError(
+        f"This model needs the encoder {kind}. In Python, import or define that class first."
+    )
+
+
+def _subclasses(cls: Any) -> Iterator[type[Encoder[Any]]]:
+    for subclass in cls.__subclasses__():
+        yield subclass
+        yield from _subclasses(subclass)
 
 
 @dataclass(frozen=True)
@@ -85,48 +123,13 @@ class RemoteEncoder:
 
     future: "Future"
     row_bytes: int
-    window_bytes: int
-    content_words: int
-    contrast: Floats | float
+    encoded_bytes: int
+    thresholds: Thresholds
 
     @classmethod
     def of(cls, cluster: "Cluster", encoder: "Future") -> Self:
         return cls(encoder, *cluster.gather(cluster.submit(_traits, encoder)))
 
 
-def _traits(encoder: Encoder) -> tuple[int, int, int, Floats | float]:
-    lens = encoder.lens
-    return encoder.row_bytes, lens.window_bytes, lens.content_words, encoder.contrast()
-
-
-def encoder_class(kind: str) -> type[Encoder]:
-    return resolve_name(ENCODERS[kind])
-
-
-@kernel
-def sum_vectors(
-    words: Ints, table: Floats | Ints, word_weights: Floats, slot_weights: Floats
-) -> Floats:
-    """For each row of ids, the weighted sum of their rows of ``table``. Other ids add nothing.
-
-    The words that count are listed first and then added four at a time, so that their vectors are
-    fetched from memory together.
-    """
-    sums, slots = np.zeros((len(words), table.shape[1]), np.float32), words.shape[1]
-    ids, weights = np.zeros(slots + 4, np.int64), np.zeros(slots + 4, np.float32)
-    for row in range(len(words)):
-        count = 0
-        for slot in range(slots):
-            is_known = (words[row, slot] >= 0) & (words[row, slot] < len(word_weights))
-            ids[count] = word = words[row, slot] * is_known
-            weights[count] = word_weights[word] * slot_weights[slot]
-            count += is_known
-        for i in range(count, count + 4):
-            ids[i], weights[i] = 0, 0
-        total = sums[row]
-        for i in range(0, count, 4):
-            a, b, c, d = table[ids[i]], table[ids[i + 1]], table[ids[i + 2]], table[ids[i + 3]]
-            of_a, of_b, of_c, of_d = weights[i], weights[i + 1], weights[i + 2], weights[i + 3]
-            for j in range(len(total)):
-                total[j] += of_a * a[j] + of_b * b[j] + of_c * c[j] + of_d * d[j]
-    return sums
+def _traits(encoder: Encoder[Any]) -> tuple[int, int, Thresholds]:
+    return encoder.row_bytes, encoder.encoded_bytes, encoder.thresholds()

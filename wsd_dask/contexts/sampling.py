@@ -1,52 +1,46 @@
-"""Gathering each target's windows from all over a corpus into blocks on the workers.
+"""Gathering each target's rows from all over a corpus into blocks on the workers.
 
-Which windows are drawn, and which block each goes to, depends on the seed and the text alone: never
+Which rows are drawn, and which block each goes to, depends on the seed and the text alone: never
 on the sharding or the number of workers.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from operator import getitem
+from typing import Any
 
 import numpy as np
 
-from wsd_dask.arrays import Floats, Ints, groups_of
+from wsd_dask.arrays import Columns, Floats, Ints, groups_of
 from wsd_dask.cluster import Cluster, Future
 from wsd_dask.contexts.batches import Batch
 from wsd_dask.contexts.encoder import Encoder, RemoteEncoder
 from wsd_dask.contexts.occurrences import Targets
-from wsd_dask.contexts.windows import Windows, lottery, passages
+from wsd_dask.contexts.passages import lottery, passages
 
 BLOCK_BYTES = 64 << 20
-WAVE_BYTES = 256 << 20  # of windows, for each worker
+WAVE_BYTES = 256 << 20  # of rows, for each worker
 PACKS_PER_WORKER = 4
 
 
 @dataclass(frozen=True)
-class Pack:
-    """Some targets' windows, which travel together to keep the number of tasks down."""
+class Pack(Columns):
+    """Some targets' rows, which travel together to keep the number of tasks down."""
 
-    windows: Windows
+    rows: Columns
     target: Ints
-
-    @classmethod
-    def join(cls, packs: list["Pack"]) -> "Pack":
-        windows = Windows.concatenate([pack.windows for pack in packs])
-        return cls(windows, np.concatenate([pack.target for pack in packs]))
+    form: Ints  # which of the target's forms each occurrence is
 
     def targets(self) -> list[int]:
         return np.unique(self.target).tolist()
 
-    def by_target(self) -> Iterator[tuple[int, Windows]]:
-        return ((target, self.windows[rows]) for target, rows in groups_of(self.target))
-
-    def __sizeof__(self) -> int:
-        return self.windows.__sizeof__() + self.target.nbytes
+    def by_target(self) -> Iterator[tuple[int, "Pack"]]:
+        return ((target, self[rows]) for target, rows in groups_of(self.target))
 
 
 @dataclass(frozen=True)
 class Sampling:
-    """About ``cap`` windows of each target, or all. Those counted as zero are passed over."""
+    """About ``cap`` rows of each target, or all. Those counted as zero are passed over."""
 
     batches: Sequence[Batch]
     targets: Targets
@@ -60,8 +54,8 @@ class Sampling:
         return self.counts if self.cap is None else np.minimum(self.counts, self.cap)
 
     def waves(self, workers: int) -> Iterator["Sampling"]:
-        """The targets in groups whose windows fit in memory, for one pass over the corpus each."""
-        ends = np.cumsum(self.sizes) * self.encoder.window_bytes
+        """The targets in groups whose rows fit in memory, for one pass over the corpus each."""
+        ends = np.cumsum(self.sizes) * self.encoder.row_bytes
         count = -(-ends[-1] // (workers * WAVE_BYTES))
         wave_of = (ends - 1) * count // ends[-1]
         for wave in np.unique(wave_of[self.counts > 0]):
@@ -72,17 +66,19 @@ class Sampling:
     def draw(self, cluster: Cluster) -> list[tuple[Future, list[int]]]:
         """Futures of `Pack`, and the targets in each. A large target is spread over several."""
         route = self._route(cluster.workers)
-        with cluster.stage("cut windows"):
+        with cluster.stage("cut contexts"):
             pieces = cluster.map(_cut, self.batches, self.targets, self.encoder.future, route)
             columns = ([cluster.submit(getitem, p, n) for p in pieces] for n in range(route.packs))
-            packs = [pack for (pack,) in cluster.spread(Pack.join, ([each] for each in columns))]
+            packs = [
+                pack for (pack,) in cluster.spread(Pack.concatenate, ([each] for each in columns))
+            ]
             del pieces
             held = cluster.gather([cluster.submit(Pack.targets, pack) for pack in packs])
         return [(pack, inside) for pack, inside in zip(packs, held, strict=True) if inside]
 
     def _route(self, workers: int) -> "_Route":
         sizes = self.sizes
-        block_rows = BLOCK_BYTES // max(self.encoder.row_bytes, self.encoder.window_bytes)
+        block_rows = BLOCK_BYTES // max(self.encoder.row_bytes, self.encoder.encoded_bytes)
         blocks = -(-sizes // block_rows)
         blocks += (blocks > 1) & (blocks % 2 == 1)  # workers mostly come in even numbers
         pack_rows = min(block_rows, sizes.sum() // (PACKS_PER_WORKER * workers))
@@ -123,13 +119,15 @@ def _count(batch: Batch, targets: Targets) -> Ints:
     return np.bincount(batch.search(targets)[1].target, minlength=len(targets.forms))
 
 
-def _cut(batch: Batch, targets: Targets, encoder: Encoder, route: _Route) -> list[Pack]:
+def _cut(batch: Batch, targets: Targets, encoder: Encoder[Any], route: _Route) -> list[Pack]:
     tokens, found = batch.search(targets)
-    view = encoder.lens.over(tokens, batch.first_document)
+    cut = encoder.cutter(tokens, batch.first_document)
     ticket = lottery(passages(tokens, found, batch.first_document), route.seed)
     drawn = ticket < route.rate[found.target]
     found, ticket = found[drawn], ticket[drawn]
     block = (ticket / route.rate[found.target] * route.blocks[found.target]).astype(np.int64)
     rows_of = dict(groups_of(route.first_pack[found.target] + block))
     parts = (found[rows_of.get(pack, slice(0))] for pack in range(route.packs))
-    return [Pack(view.cut(part), part.target.astype(np.int32)) for part in parts]
+    return [
+        Pack(cut(part), part.target.astype(np.int32), part.form.astype(np.int32)) for part in parts
+    ]

@@ -4,24 +4,14 @@ import numpy as np
 
 from wsd_dask.arrays import Floats
 
-_OVERSAMPLING = 2
-_POWER_STEPS = 3
-
 
 def leading_axes(gram: Floats, count: int) -> tuple[Floats, Floats]:
-    """The largest singular values (k,) and right singular vectors (d, k) of X, given XᵀX.
+    """The largest singular values (k,) and right singular vectors (d, k) of X, given XᵀX."""
+    from scipy.linalg import eigh
 
-    A large problem is first cut down by subspace iteration, which is several times quicker than a
-    full eigendecomposition and spans nearly the same space.
-    """
-    gram = gram.astype(np.float64)
-    basis = np.eye(len(gram))
-    if len(gram) > 2 * _OVERSAMPLING * count:
-        basis = np.random.default_rng(0).standard_normal((len(gram), _OVERSAMPLING * count))
-        for _ in range(_POWER_STEPS):
-            basis = np.linalg.qr(gram @ basis)[0]
-    values, vectors = np.linalg.eigh(basis.T @ gram @ basis)
-    axes = basis @ vectors[:, ::-1][:, :count]
-    if axes.size:  # the sign is arbitrary, so fix it
-        axes *= np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(axes.shape[1])])
-    return np.sqrt(np.maximum(values[::-1][:count], 0)), axes.astype(np.float32)
+    size = len(gram)
+    squares, axes = eigh(gram.astype(np.float64), subset_by_index=(max(0, size - count), size - 1))
+    squares, axes = squares[::-1], axes[:, ::-1]
+    # The sign is arbitrary, so fix it.
+    axes = axes * np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(axes.shape[1])])
+    return np.sqrt(np.maximum(squares, 0)), axes.astype(np.float32)

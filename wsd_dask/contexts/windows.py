@@ -1,15 +1,25 @@
 """The words around an occurrence, as ids in an encoder's vocabulary."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wsd_dask.arrays import Columns, Floats, Ints, kernel, positions_in, scramble
+from wsd_dask.arrays import (
+    Columns,
+    Floats,
+    Ints,
+    kernel,
+    positions_in,
+    strings_from_bytes,
+    strings_to_bytes,
+)
 from wsd_dask.contexts.occurrences import Occurrences
+from wsd_dask.contexts.passages import passages
 from wsd_dask.language.conflation import Conflation
 from wsd_dask.language.spelling import normalize_all
 from wsd_dask.language.tokens import NOT_A_WORD, Tokens
@@ -23,8 +33,9 @@ NO_HOST = -2
 BOUNDARY = "\n"  # what lies beyond a line or a document
 MARKS = (BOUNDARY, *".,;:?!()\"'-/%$&、。《》")
 REACH = 2  # tokens on each side that are seen in order, punctuation included
-# Long documents change their subject, so they are cut into passages of this many tokens.
-PASSAGE = 4096
+LEAST_FREQUENCY = 3
+# A word that is in every document would have no weight, and in a corpus of one all words are.
+LEAST_IDF = 0.1
 
 _BLANK = -2
 _FEW_WORDS = 200
@@ -38,7 +49,6 @@ class Windows(Columns):
     neighbours: Ints  # (n, 2 × REACH), in text order
     host: Ints  # the longer word that the target is a part of, or `NO_HOST`
     passage: Ints  # a number that occurrences share when they are in one passage
-    form: Ints  # which of the target's forms it is
 
     def informants(self) -> Ints:
         """The ids of the window and of the host word."""
@@ -46,28 +56,61 @@ class Windows(Columns):
 
 
 @dataclass(frozen=True)
-class Lens:
-    """How an encoder sees text. Content words come first in ``vocabulary``; then stop words, and
-    then punctuation."""
+class WindowVocabulary:
+    """The words that windows have ids for: content words, then stop words, then punctuation."""
 
-    vocabulary: pa.Array
-    frequency: Ints  # of each content word
+    words: pa.Array
+    frequency: Ints  # of each content word, falling
     idf: Floats
     width: int
     conflation: Conflation
 
     @classmethod
-    def of(cls, vocabulary: "Vocabulary", counting: "Counting", size: int | None) -> "Lens":
-        """On that many of the commonest content words, or on all."""
-        content = vocabulary.commonest(size, counting.stop_words)
+    def of(cls, corpus: "Vocabulary", counting: "Counting", size: int | None) -> Self:
+        """Of that many of the commonest content words, or of all."""
+        content = corpus.commonest(size, counting.stop_words)
         words = content["word"].combine_chunks()
-        rest = vocabulary.conflation.apply(pa.array([*counting.stop_words, *MARKS], words.type))
+        rest = corpus.conflation.apply(pa.array([*counting.stop_words, *MARKS], words.type))
+        idf = np.maximum(corpus.idf(content["document_frequency"].to_numpy()), LEAST_IDF)
         return cls(
             pc.unique(pa.concat_arrays([words, rest])),
             content["frequency"].to_numpy(),
-            vocabulary.idf(content["document_frequency"].to_numpy()).astype(np.float32),
+            idf.astype(np.float32),
             counting.window,
-            vocabulary.conflation,
+            corpus.conflation,
+        )
+
+    def without_rare(self) -> Self:
+        """Without words under `LEAST_FREQUENCY`, which may be someone's name, number or password.
+
+        Tables need a row, so if no word is left, one stays under a spelling that nothing matches.
+        """
+        count = int(np.count_nonzero(self.frequency >= LEAST_FREQUENCY))
+        content = self.words[:count] if count else pa.array([" "], self.words.type)
+        words = pa.concat_arrays([content, self.words[self.content_words :]])
+        kept = slice(len(content))
+        return replace(self, words=words, frequency=self.frequency[kept], idf=self.idf[kept])
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        utf8, offsets = strings_to_bytes(self.words)
+        stem_language = (self.conflation.stem_language or "").encode()
+        return {
+            "vocabulary_utf8": utf8,
+            "vocabulary_offsets": offsets,
+            "frequency": self.frequency,
+            "idf": self.idf,
+            "width": np.array([self.width]),
+            "stem_language": np.frombuffer(stem_language, np.uint8),
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> Self:
+        return cls(
+            strings_from_bytes(arrays["vocabulary_utf8"], arrays["vocabulary_offsets"]),
+            arrays["frequency"],
+            arrays["idf"],
+            int(arrays["width"][0]),
+            Conflation(arrays["stem_language"].tobytes().decode() or None),
         )
 
     @property
@@ -83,7 +126,7 @@ class Lens:
     def content_total(self) -> int:
         return int(self.frequency.sum())
 
-    def over(self, tokens: Tokens, first_document: int = 0) -> "View":
+    def cutter(self, tokens: Tokens, first_document: int = 0) -> "WindowCutter":
         is_mark = tokens.form_words == NOT_A_WORD
         words = self.conflation.apply(tokens.words)
         marks = _spell_marks(tokens.forms.filter(is_mark))
@@ -91,21 +134,21 @@ class Lens:
         form_ids = np.append(word_ids, np.int32(UNKNOWN))[tokens.form_words]
         is_blank = pc.equal(marks, "").to_numpy(zero_copy_only=False)
         form_ids[is_mark] = np.where(is_blank, _BLANK, mark_ids)
-        return View(tokens, first_document, word_ids, form_ids, self._boundary, self.width)
+        return WindowCutter(tokens, first_document, word_ids, form_ids, self._boundary, self.width)
 
     def _ids_of(self, words: pa.Array) -> Ints:
         # Arrow hashes the whole vocabulary at each call, which would swamp tagging one sentence.
         if len(words) > _FEW_WORDS:
-            return positions_in(words, self.vocabulary)
+            return positions_in(words, self.words)
         return np.array([self._id_of.get(word, UNKNOWN) for word in words.to_pylist()], np.int32)
 
     @cached_property
     def _id_of(self) -> dict[str, int]:
-        return {word: number for number, word in enumerate(self.vocabulary.to_pylist())}
+        return {word: number for number, word in enumerate(self.words.to_pylist())}
 
     @cached_property
     def _boundary(self) -> int:
-        return int(pc.index(self.vocabulary, BOUNDARY).as_py())
+        return int(pc.index(self.words, BOUNDARY).as_py())
 
 
 def _spell_marks(forms: pa.Array) -> pa.Array:
@@ -117,8 +160,8 @@ def _spell_marks(forms: pa.Array) -> pa.Array:
 
 
 @dataclass(frozen=True)
-class View:
-    """One `Tokens` through one `Lens`."""
+class WindowCutter:
+    """One `Tokens` in the ids of one `WindowVocabulary`."""
 
     tokens: Tokens
     first_document: int
@@ -142,23 +185,12 @@ class View:
         host = np.where(is_part, np.maximum(self.form_ids[form], UNKNOWN), NO_HOST)
         host[~is_part & (found.inset > 0)] = UNKNOWN  # it straddles two words
         passage = passages(tokens, found, self.first_document)
-        return Windows(words, neighbours, host, passage, found.form.astype(np.int32))
+        return Windows(words, neighbours, host, passage)
 
     def symbols(self) -> Ints:
         """Every token's id, blanks left out, with a boundary before and after each document."""
         ids = np.insert(self.form_ids[self.tokens.ids], self.tokens.bounds, self.boundary)
         return ids[ids != _BLANK]
-
-
-def passages(tokens: Tokens, found: Occurrences, first_document: int) -> Ints:
-    """The same whatever the sharding, since documents are numbered through the corpus."""
-    within = (found.first - tokens.bounds[found.document]) // PASSAGE
-    return (found.document.astype(np.int64) + first_document) << 20 | within
-
-
-def lottery(passage: Ints, seed: int) -> Ints:
-    """A seeded number in [0, 1) for each passage. Samples take the passages with low numbers."""
-    return (scramble(passage, seed) >> np.uint64(11)) / 2**53
 
 
 @kernel

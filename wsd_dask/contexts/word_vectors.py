@@ -9,7 +9,7 @@ from wsd_dask.arrays import Floats, Ints, kernel, positions_in, unit_rows
 from wsd_dask.cluster import Cluster, Future
 from wsd_dask.contexts.cloze import QUANTUM, WordVectors, positional_rows
 from wsd_dask.contexts.svd import leading_axes
-from wsd_dask.contexts.windows import MARKS, REACH, Lens
+from wsd_dask.contexts.windows import MARKS, REACH, WindowVocabulary
 from wsd_dask.indexing.cooccurrence import Counting, add_counts, build_matrix, share_out
 from wsd_dask.indexing.vocabulary import Vocabulary
 from wsd_dask.store import Segment, Store
@@ -27,16 +27,18 @@ def build_word_vectors(
 ) -> Future:
     """`WordVectors`. Words too rare for a row of the matrix get the mean of their contexts."""
     matrix = build_matrix(cluster, store, vocabulary, counting)
-    lens = cluster.submit(Lens.of, vocabulary, counting, max(KNOWN_WORDS, counting.rows))
+    known = cluster.submit(
+        WindowVocabulary.of, vocabulary, counting, max(KNOWN_WORDS, counting.rows)
+    )
     groups = share_out(store, cluster.workers)
     bands = pairwise(np.linspace(0, matrix.shape[0], BANDS + 1, dtype=int).tolist())
     counts = [cluster.submit(matrix.dense, *band) for band in bands]
     common = cluster.submit(_centred, _embed(cluster, counts, TOPICAL_DIMENSIONS))
-    places = cluster.map(_count_places, groups, lens, vocabulary, matrix.shape[0])
+    places = cluster.map(_count_places, groups, known, vocabulary, matrix.shape[0])
     counts = [cluster.reduce(add_counts, places, fan_in=2)]
     positional = _embed(cluster, counts, POSITIONAL_DIMENSIONS)
-    rare = cluster.reduce(sum, cluster.map(_sum_rare_contexts, groups, lens, common), fan_in=2)
-    return cluster.submit(_assemble, lens, common, rare, positional)
+    rare = cluster.reduce(sum, cluster.map(_sum_rare_contexts, groups, known, common), fan_in=2)
+    return cluster.submit(_assemble, known, common, rare, positional)
 
 
 def _embed(cluster: Cluster, bands: list[Future], dimensions: int) -> Future:
@@ -76,36 +78,40 @@ def _centred(vectors: Floats) -> Floats:
     return unit_rows(vectors - vectors.mean(axis=0))
 
 
-def _count_places(segments: list[Segment], lens: Lens, vocabulary: Vocabulary, common: int) -> Ints:
+def _count_places(
+    segments: list[Segment], known: WindowVocabulary, vocabulary: Vocabulary, common: int
+) -> Ints:
     """(`positional_rows`, places × contexts)"""
     commonest = vocabulary.commonest(POSITIONAL_CONTEXTS - len(MARKS))["word"].to_pylist()
-    contexts = positions_in(lens.vocabulary, pa.array([*commonest, *MARKS]))
+    contexts = positions_in(known.words, pa.array([*commonest, *MARKS]))
     # The unknown token, whose id is -1, comes last.
-    rows = positional_rows(np.append(np.arange(len(lens.vocabulary)), -1), lens, common)
+    rows = positional_rows(np.append(np.arange(len(known.words)), -1), known, common)
     places = np.stack([rows, np.append(contexts, -1)], axis=1).astype(np.int32)
     shape = rows[-1] + 1, 2 * REACH, len(commonest) + len(MARKS)
     counts = np.zeros(shape, np.uint32)  # a cell gains at most one for each token of the group
     for segment in segments:
-        _add_places(counts, lens.over(segment.tokens()).symbols(), places)
+        _add_places(counts, known.cutter(segment.tokens()).symbols(), places)
     return counts.reshape(len(counts), -1)
 
 
-def _sum_rare_contexts(segments: list[Segment], lens: Lens, common: Floats) -> Ints:
+def _sum_rare_contexts(segments: list[Segment], known: WindowVocabulary, common: Floats) -> Ints:
     """In integers, so that the order of adding makes no difference."""
-    weights = np.maximum(lens.idf[: len(common), None], 0.1)
+    weights = known.idf[: len(common), None]
     table = _quantized(common * weights / weights.max())
-    sums = np.zeros((lens.content_words - len(common), common.shape[1]), np.int64)
+    sums = np.zeros((known.content_words - len(common), common.shape[1]), np.int64)
     for segment in segments if len(sums) else []:
-        view = lens.over(segment.tokens())
-        stream = view.tokens.stream
-        _add_contexts(sums, view.word_ids[stream.ids], stream.bounds, table, lens.width)
+        cutter = known.cutter(segment.tokens())
+        stream = cutter.tokens.stream
+        _add_contexts(sums, cutter.word_ids[stream.ids], stream.bounds, table, known.width)
     return sums
 
 
-def _assemble(lens: Lens, common: Floats, rare_sums: Ints, positional: Floats) -> WordVectors:
+def _assemble(
+    known: WindowVocabulary, common: Floats, rare_sums: Ints, positional: Floats
+) -> WordVectors:
     rare = unit_rows(rare_sums.astype(np.float32))
     rare = unit_rows(rare - rare.sum(axis=0) / max(1, len(rare)))
-    return WordVectors(lens, _quantized(np.concatenate([common, rare])), positional)
+    return WordVectors(known, _quantized(np.concatenate([common, rare])), positional)
 
 
 def _quantized(vectors: Floats) -> Ints:

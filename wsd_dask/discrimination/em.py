@@ -77,7 +77,7 @@ class Fit:
     iterations: Ints  # (R,)
 
 
-def climb(start: Mixture, *, max_iterations: int = MAX_ITERATIONS) -> Procedure[Fit]:
+def run_em(start: Mixture, *, max_iterations: int = MAX_ITERATIONS) -> Procedure[Fit]:
     """Alternate E and M until no restart gains any more. Converged restarts drop out."""
     restarts = start.shape[0]
     fit = Fit(deepcopy(start), np.full(restarts, -np.inf), np.zeros(restarts, np.int64))
@@ -123,6 +123,7 @@ def posteriors(mixture: Mixture, block: Any) -> Floats:
 
 
 def _weigh(joint: Floats) -> tuple[Floats, Floats]:
+    """Softmax and log-sum-exp in one pass. See benchmarks/e_step.py for SciPy's two."""
     best = joint.max(axis=1, keepdims=True)
     # The clip keeps denormal numbers, which are very slow, out of the products that follow.
     weights = np.exp(np.maximum(joint - best, -50))

@@ -3,14 +3,15 @@
 from collections import ChainMap, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import TypeAlias, TypeVar
+from functools import partial
+from typing import Any, TypeAlias, TypeVar
 
+from wsd_dask.arrays import Ints
 from wsd_dask.cluster import Cluster
 from wsd_dask.contexts.blocks import Block
 from wsd_dask.contexts.encoder import Encoder
 from wsd_dask.contexts.sampling import Pack, Sampling
-from wsd_dask.contexts.windows import Windows
-from wsd_dask.discrimination.rounds import Outcome, Procedure, run_here, run_in_rounds
+from wsd_dask.discrimination.rounds import Outcome, Procedure, Request, run_here, run_in_rounds
 
 T = TypeVar("T")
 
@@ -20,17 +21,28 @@ Procedures: TypeAlias = Mapping[int, Callable[[], Procedure[T]]]
 
 @dataclass(frozen=True)
 class Contexts:
-    """What a request is given: a block, with the windows that it was encoded from."""
+    """What a request is given: a block, and which of the target's forms each context had."""
 
-    windows: Windows
     block: Block
+    form: Ints
 
     def __sizeof__(self) -> int:
-        return self.windows.__sizeof__() + self.block.nbytes
+        return self.block.nbytes + self.form.nbytes
 
 
-def block_of(contexts: Contexts) -> Block:
-    return contexts.block
+def on_blocks(procedure: Procedure[T]) -> Procedure[T]:
+    """Make a procedure whose requests take a `Block` into one whose requests take `Contexts`."""
+    total: Any = None
+    while True:
+        try:
+            request = procedure.send(total)
+        except StopIteration as stop:
+            return stop.value
+        total = yield partial(_ask_block, request)
+
+
+def _ask_block(request: Request, contexts: Contexts) -> tuple[Any, ...]:
+    return request(contexts.block)
 
 
 def run_for_words(
@@ -67,17 +79,17 @@ def _run_wave(
         return dict(ChainMap(run_in_rounds(cluster, jobs), *cluster.gather(small)))
 
 
-def _encode(pack: Pack, encoder: Encoder) -> Iterator[tuple[int, Contexts]]:
-    for target, windows in pack.by_target():
-        yield target, Contexts(windows, encoder.encode(windows, target))
+def _encode(pack: Pack, encoder: Encoder[Any]) -> Iterator[tuple[int, Contexts]]:
+    for target, own in pack.by_target():
+        yield target, Contexts(encoder.encode(own.rows, target), own.form)
 
 
-def _encode_block(pack: Pack, encoder: Encoder) -> Contexts:
+def _encode_block(pack: Pack, encoder: Encoder[Any]) -> Contexts:
     ((_, contexts),) = _encode(pack, encoder)
     return contexts
 
 
 def _fit_whole_words(
-    pack: Pack, encoder: Encoder, procedures: Procedures[T]
+    pack: Pack, encoder: Encoder[Any], procedures: Procedures[T]
 ) -> dict[int, Outcome[T]]:
     return {t: run_here(procedures[t](), [contexts]) for t, contexts in _encode(pack, encoder)}

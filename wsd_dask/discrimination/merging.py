@@ -1,4 +1,4 @@
-"""The cloze model's senses: split the contexts finely, then merge the clusters that are alike.
+"""The default way to find senses: split the contexts finely, then merge clusters that are alike.
 
 K-means with K senses would rather halve a common sense than set a rare one apart. Many small
 clusters catch rare senses, and their means are free enough of noise to be compared.
@@ -12,20 +12,15 @@ import numpy as np
 
 from wsd_dask.arrays import Bools, Floats, Ints
 from wsd_dask.contexts.blocks import Vectors
-from wsd_dask.discrimination.em import climb, expect
+from wsd_dask.contexts.encoder import Thresholds
+from wsd_dask.discrimination.em import expect, run_em
 from wsd_dask.discrimination.kmeans import KMeans
 from wsd_dask.discrimination.rounds import Procedure
 from wsd_dask.discrimination.seeding import draw_vectors
 
 MOST_CLUSTERS = 20
 ITERATIONS = 10
-ALIKE = 0.4  # groups of clusters that are more similar than this are one sense
-# A small group must be more unlike the rest than a large one, to stand apart. The bar is higher
-# when the number of senses is given, for then it would take the place of a large one.
-SIZE_PENALTY, SIZE_PENALTY_IF_GIVEN = 0.06, 0.2
-LEAST_SHARE = 0.025
 LEAST_CONTEXTS = 2
-SHARPNESS = 15.0  # scales the dot products of unit vectors to log probabilities
 
 
 @dataclass(frozen=True)
@@ -49,27 +44,27 @@ def split_finely(
     count = min(contexts, max(least, int(np.clip(np.sqrt(contexts), 3, MOST_CLUSTERS))))
     samples = yield from draw_vectors(contexts, count, seeds)
     start = KMeans.at(np.array([sample[:count] for sample in samples]))
-    fit = yield from climb(start, max_iterations=ITERATIONS - 1)
+    fit = yield from run_em(start, max_iterations=ITERATIONS - 1)
     assert isinstance(fit.mixture, KMeans)
     _, _, sizes, *moments = yield partial(expect, fit.mixture, True)
     return fit.mixture.maximize(sizes, tuple(moments)).means, sizes, fit.iterations + 1
 
 
 def merge(
-    means: Floats, sizes: Floats, contrast: Floats | float, senses: int | None, contexts: int
+    means: Floats, sizes: Floats, thresholds: Thresholds, senses: int | None, contexts: int
 ) -> tuple[Floats, Ints]:
     """Group clusters (K, d) into senses. Returns each cluster's share and sense.
 
     A group too small to be a sense gets a share of zero, which hands its contexts to the others.
     """
     shares = sizes / sizes.sum()
-    least = max(LEAST_SHARE, (LEAST_CONTEXTS - 0.5) / contexts)
-    products = _products(means * contrast, sizes > 0)
+    least = max(thresholds.least_share, (LEAST_CONTEXTS - 0.5) / contexts)
+    products = _products(means * thresholds.contrast, sizes > 0)
     if senses is None:
-        steps = _merge_steps(products, shares, SIZE_PENALTY)
-        groups = next(groups for next_merge, groups in steps if next_merge < ALIKE)
+        steps = _merge_steps(products, shares, thresholds.size_penalty)
+        groups = next(groups for next_merge, groups in steps if next_merge < thresholds.alike)
     else:
-        steps = _merge_steps(products, shares, SIZE_PENALTY_IF_GIVEN)
+        steps = _merge_steps(products, shares, thresholds.size_penalty_if_given)
         groups = _last_with(steps, shares, senses, least)
     weights = np.bincount(groups, shares)
     count = senses or max(1, np.count_nonzero(weights >= least))

@@ -8,7 +8,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from itertools import chain
 from operator import add
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias, TypeVar
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from wsd_dask.cluster import Cluster, Future
 
 T = TypeVar("T")
-Key = TypeVar("Key")
+Name = TypeVar("Name")
 
 Request: TypeAlias = Callable[[Any], tuple[Any, ...]]
 """From a block to a tuple of things that add up: numbers, arrays, or lists to be joined."""
@@ -63,16 +63,16 @@ def run_here(procedure: Procedure[T], blocks: Sequence[Any]) -> Outcome[T]:
 
 
 def run_in_rounds(
-    cluster: "Cluster", jobs: Mapping[Key, tuple[Procedure[T], Sequence["Future"]]]
-) -> dict[Key, Outcome[T]]:
+    cluster: "Cluster", jobs: Mapping[Name, tuple[Procedure[T], Sequence["Future"]]]
+) -> dict[Name, Outcome[T]]:
     """Run procedures on blocks that stay on the workers, a map-reduce round for each request.
 
     The procedures take turns, so that the workers are busy with the others while one is answered.
     """
     runs = {key: _Run(procedure) for key, (procedure, _) in jobs.items()}
-    waiting: deque[tuple[Key, list[Future]]] = deque()
+    waiting: deque[tuple[Name, list[Future]]] = deque()
 
-    def ask(key: Key) -> None:
+    def ask(key: Name) -> None:
         if request := runs[key].request:
             waiting.append((key, cluster.visit(_respond, _merge, jobs[key][1], request)))
 
@@ -117,8 +117,9 @@ def add_up(parts: list[tuple[Any, ...]]) -> tuple[Any, ...]:
     return tuple(reduce(add, column) for column in zip(*parts, strict=True))
 
 
-def adapted(procedure: Procedure[T], adapt: Callable[[Any], Any]) -> Procedure[tuple[T, float]]:
-    """Run a procedure on ``adapt(block)`` for each block, and also return its CPU seconds."""
+def timed(procedure: Procedure[T], warm_up: Callable[[], object]) -> Procedure[tuple[T, float]]:
+    """Also return a procedure's CPU seconds, without what ``warm_up`` does in each process."""
+    warm_up()
     seconds, total = 0.0, None
     while True:
         started = time.thread_time()
@@ -127,15 +128,11 @@ def adapted(procedure: Procedure[T], adapt: Callable[[Any], Any]) -> Procedure[t
         except StopIteration as stop:
             return stop.value, seconds + time.thread_time() - started
         seconds += time.thread_time() - started
-        *total, spent = yield _Adapted(request, adapt)
+        *total, spent = yield partial(_time, request, warm_up)
         seconds += spent
 
 
-@dataclass(frozen=True)
-class _Adapted:
-    request: Request
-    adapt: Callable[[Any], Any]
-
-    def __call__(self, block: Any) -> tuple[Any, ...]:
-        started = time.thread_time()
-        return *self.request(self.adapt(block)), time.thread_time() - started
+def _time(request: Request, warm_up: Callable[[], object], block: Any) -> tuple[Any, ...]:
+    warm_up()
+    started = time.thread_time()
+    return *request(block), time.thread_time() - started

@@ -1,4 +1,4 @@
-"""Starting points: a survey of the contexts, and group-average clustering of a few of them."""
+"""Starting points: totals over the contexts, and group-average clustering of a few of them."""
 
 from functools import partial
 from math import isqrt
@@ -10,13 +10,13 @@ from wsd_dask.contexts.blocks import Bags, Vectors
 from wsd_dask.discrimination.rounds import Procedure
 
 
-def survey_vectors() -> Procedure[Floats]:
+def variance_of_contexts() -> Procedure[Floats]:
     """The contexts' variance in each dimension."""
     contexts, sums, squares = yield _vector_totals
     return np.maximum(squares / contexts - (sums / contexts) ** 2, 0)
 
 
-def survey_bags() -> Procedure[Ints]:
+def informants_of_contexts() -> Procedure[Ints]:
     """The words that occur in any context."""
     (informants,) = yield _informants
     return np.unique(np.concatenate(informants))

@@ -8,14 +8,14 @@ import numpy as np
 
 from wsd_dask.arrays import Floats, Ints
 from wsd_dask.evaluation.metrics import best_mapping
-from wsd_dask.evaluation.pseudowords import Pseudoword, Trial
+from wsd_dask.evaluation.pseudowords import Pseudoword, PseudowordTrial
 
 TIMED_OCCURRENCES = 3_000  # the paper gives CPU time for this many
 AVERAGE = "average"
 
 
 @dataclass(frozen=True)
-class Figures:
+class StudyRow:
     """Means over the runs, and their standard deviations (``_sd``).
 
     Clusters are mapped to halves on the training data. ``paper_`` figures, and the recalls of the
@@ -46,8 +46,8 @@ class Figures:
 
 
 def figures_of(
-    trial: Trial, pseudoword: Pseudoword, model: str, setting: dict[str, Any]
-) -> Figures:
+    trial: PseudowordTrial, pseudoword: Pseudoword, model: str, setting: dict[str, Any]
+) -> StudyRow:
     assert trial.test is not None
     by_frequency = np.argsort(-np.array(pseudoword.train), kind="stable")
     totals = np.array(pseudoword.test)
@@ -61,7 +61,7 @@ def figures_of(
     recalls = [
         paper_right[:, half] / totals[half] if tested[half] else None for half in by_frequency
     ]
-    return Figures(
+    return StudyRow(
         model=model,
         setting=setting,
         pseudoword=pseudoword.name,
@@ -85,11 +85,11 @@ def figures_of(
     )
 
 
-def average(rows: Sequence[Figures]) -> Figures:
+def average(rows: Sequence[StudyRow]) -> StudyRow:
     """Over pseudowords, each counting the same. As in the paper, deviations are averaged too."""
     means: dict[str, Any] = {
         field.name: float(np.mean([getattr(row, field.name) for row in rows]))
-        for field in fields(Figures)
+        for field in fields(StudyRow)
         if isinstance(getattr(rows[0], field.name), float | int)
     }
     mappings = ", ".join(sorted({row.mapping for row in rows}))

@@ -1,19 +1,26 @@
-"""A trained classifier and a user's overrides, as one tagger."""
+"""A trained classifier of either kind, as a model uses and saves it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 
-from wsd_dask.arrays import Floats, Ints
-from wsd_dask.contexts.occurrences import Occurrences, Targets
-from wsd_dask.formats.records import Instance
-from wsd_dask.identification.ensemble import Ensemble
+from wsd_dask.arrays import Bools, Ints, State, prefixed
+from wsd_dask.contexts.classifier import Decision
+from wsd_dask.contexts.encoder import VectorEncoder
+from wsd_dask.contexts.occurrences import Occurrences
+from wsd_dask.errors import WsdError
+from wsd_dask.identification.ensemble import WINDOWS, Ensemble
+from wsd_dask.identification.inventory import Inventory
 from wsd_dask.identification.layers import Layers
-from wsd_dask.identification.linear import Linear
-from wsd_dask.identification.overrides import Overrides
+from wsd_dask.identification.linear import Inputs, Linear
+from wsd_dask.identification.weights import Weights
+from wsd_dask.language.pinyin import Dictionary
 from wsd_dask.language.tokens import Tokens
+
+FEATURES_VERSION = 1
+"""Weights are stored under hashed keys, so any change to layers or features must raise this."""
 
 _BLOCK = 4096  # occurrences at a time, so that their features stay in the processor's cache
 _CLUES = 3
@@ -23,63 +30,26 @@ _WEAKEST_CLUE = 0.05
 @dataclass(frozen=True)
 class Identifier:
     classifier: Linear | Ensemble
-    overrides: Overrides
 
     @property
-    def language(self) -> str:
-        return self.classifier.inventory.language
+    def kind(self) -> str:
+        return "ensemble" if isinstance(self.classifier, Ensemble) else "linear"
 
     @property
-    def user_dictionary(self) -> tuple[str, ...]:
-        return self.classifier.inventory.user_dictionary
+    def encoder(self) -> VectorEncoder[Any] | None:
+        return self.classifier.inputs.encoder if isinstance(self.classifier, Linear) else None
 
-    @property
-    def words(self) -> list[str]:
-        return self.classifier.inventory.words
+    def decide(
+        self, tokens: Tokens, found: Occurrences, must_encode: Bools | None = None
+    ) -> Iterator[Decision]:
+        return self.classify(self._layers(tokens), found)
 
-    @property
-    def targets(self) -> Targets:
-        return Targets(self.classifier.inventory.forms, self.language)
+    def explain(self, tokens: Tokens, found: Occurrences) -> list[str]:
+        return self.clues(self._layers(tokens), found)
 
-    @cached_property
-    def senses(self) -> list[list[str]]:
-        """The classifier's senses, then any that only an override gives."""
-        learnt, given = self.classifier.inventory.senses, self.overrides.senses_for(self.words)
-        return [list(dict.fromkeys([*own, *more])) for own, more in zip(learnt, given, strict=True)]
-
-    def predict(self, tokens: Tokens, occurrences: Occurrences) -> tuple[Ints, Floats]:
-        layers = Layers(tokens, self.language, self.classifier.dictionary)
-        senses, probabilities = self.classify(layers, occurrences)
-        for row, (sense, _) in self._overridden(layers, occurrences).items():
-            senses[row], probabilities[row] = self.senses[occurrences.target[row]].index(sense), 1
-        return senses, probabilities
-
-    def explain(self, tokens: Tokens, occurrences: Occurrences) -> list[str]:
-        layers = Layers(tokens, self.language, self.classifier.dictionary)
-        evidence = self.clues(layers, occurrences)
-        for row, (_, phrase) in self._overridden(layers, occurrences).items():
-            evidence[row] = f"override {phrase}"
-        return evidence
-
-    def answers(self, instances: Sequence[Instance]) -> list[str | None]:
-        """A sense for each instance, or none if its word is unknown."""
-        answers: list[str | None] = [None] * len(instances)
-        for rows, tokens, occurrences in self.classifier.inventory.located(instances):
-            known = occurrences.target >= 0
-            senses, _ = self.predict(tokens, occurrences[known])
-            for row, word, sense in zip(
-                rows[known], occurrences.target[known], senses, strict=True
-            ):
-                answers[row] = self.senses[word][sense]
-        return answers
-
-    def classify(self, layers: Layers, occurrences: Occurrences) -> tuple[Ints, Floats]:
-        """`predict`, without the overrides."""
-        senses, probabilities = np.zeros(len(occurrences), np.int64), np.ones(len(occurrences))
+    def classify(self, layers: Layers, occurrences: Occurrences) -> Iterator[Decision]:
         for rows in self._ambiguous(occurrences):
-            senses[rows], all_probabilities = self.classifier.decide(layers, occurrences[rows])
-            probabilities[rows] = all_probabilities[np.arange(len(rows)), senses[rows]]
-        return senses, probabilities
+            yield Decision(rows, *self.classifier.decide(layers, occurrences[rows]))
 
     def clues(self, layers: Layers, occurrences: Occurrences) -> list[str]:
         """What most favours each chosen sense over the next likeliest, in log odds."""
@@ -96,7 +66,7 @@ class Identifier:
             for i, row in enumerate(rows.tolist()):
                 clues = {name[i]: size[i] for name, size in zip(names, sizes, strict=True)}
                 strong = [f"{n} ({size:+.1f})" for n, size in clues.items() if size > _WEAKEST_CLUE]
-                other = self.senses[block.target[i]][rival[i]]
+                other = self.classifier.inventory.senses[block.target[i]][rival[i]]
                 evidence[row] = f"not {other}: {'; '.join(strong) or 'no clear clue'}"
         return evidence
 
@@ -106,8 +76,31 @@ class Identifier:
         rows = rows[np.argsort(occurrences.target[rows], kind="stable")]
         return (rows[start : start + _BLOCK] for start in range(0, len(rows), _BLOCK))
 
-    def _overridden(self, layers: Layers, occurrences: Occurrences) -> dict[int, tuple[str, str]]:
-        if not self.overrides.entries:
-            return {}
-        words = [self.words[target] for target in occurrences.target.tolist()]
-        return self.overrides.senses(layers, *layers.unit_spans(occurrences), words)
+    def _layers(self, tokens: Tokens) -> Layers:
+        return Layers(tokens, self.classifier.inventory.language, self.classifier.dictionary)
+
+    def state(self) -> State:
+        model = self.classifier
+        if isinstance(model, Ensemble):
+            arrays = {"log_priors": model.log_priors}
+            for size, member in zip(WINDOWS, model.members, strict=True):
+                arrays |= prefixed(f"window{size}", member.to_arrays())
+        else:
+            arrays = {"dense": model.dense, **prefixed("sparse", model.sparse.to_arrays())}
+            if model.dictionary:
+                arrays |= prefixed("dictionary", model.dictionary.to_arrays())
+        return State({"kind": self.kind, "features_version": FEATURES_VERSION}, arrays)
+
+    @classmethod
+    def from_state(
+        cls, state: State, inventory: Inventory, encoder: VectorEncoder[Any] | None
+    ) -> Self:
+        if state.settings["features_version"] != FEATURES_VERSION:
+            raise WsdError("This model is from another version of wsd-dask. Train it again.")
+        if state.settings["kind"] == "ensemble":
+            members = [Weights.from_arrays(state.arrays_of(f"window{size}")) for size in WINDOWS]
+            return cls(Ensemble(inventory, members, state.arrays["log_priors"]))
+        copied = state.arrays_of("dictionary")
+        inputs = Inputs(inventory, Dictionary.from_arrays(copied) if copied else None, encoder)
+        sparse = Weights.from_arrays(state.arrays_of("sparse"))
+        return cls(Linear(inputs, sparse, state.arrays["dense"]))

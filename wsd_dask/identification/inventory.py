@@ -1,4 +1,4 @@
-"""The words and senses of a labelled set, and its instances as arrays."""
+"""The words and senses of a model or a labelled set, and its instances as arrays."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -11,12 +11,13 @@ import numpy as np
 from wsd_dask.arrays import Ints, bounds_of
 from wsd_dask.contexts.occurrences import Occurrences, locate
 from wsd_dask.formats.records import Instance
-from wsd_dask.language import get_language
+from wsd_dask.language import TOKENIZER_VERSION, Language, get_language
 from wsd_dask.language.pinyin import syllables_of
 from wsd_dask.language.readings import is_chinese
 from wsd_dask.language.scripts import simplified, traditional
 from wsd_dask.language.spelling import normalize
 from wsd_dask.language.tokens import Tokens
+from wsd_dask.store import Tokenization
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Inventory:
     words: list[str]
     forms: list[list[str]]
     senses: list[list[str]]
+    tokenizer: int = TOKENIZER_VERSION
 
     @classmethod
     def of(
@@ -47,6 +49,14 @@ class Inventory:
                 own |= {*map(simplified, own), *map(traditional, own)} - labelled
         senses = [sorted(sorted(counts[w]), key=counts[w].__getitem__, reverse=True) for w in words]
         return cls(language, user_dictionary, words, [sorted(own) for own in forms], senses)
+
+    @property
+    def tokenization(self) -> Tokenization:
+        return Tokenization(self.language, self.user_dictionary, self.tokenizer)
+
+    @property
+    def tools(self) -> Language:
+        return get_language(self.language, self.user_dictionary, self.tokenizer)
 
     @cached_property
     def widths(self) -> Ints:
@@ -91,11 +101,10 @@ class Inventory:
 
     def located(self, instances: Sequence[Instance]) -> Iterator[tuple[Ints, Tokens, Occurrences]]:
         """Row numbers, tokens and occurrences, apart for instances with their own segmentation."""
-        tools = get_language(self.language, self.user_dictionary)
         kinds = np.array([bool(each.pieces) + bool(each.tags) for each in instances])
         for kind in np.unique(kinds):
             rows = np.flatnonzero(kinds == kind)
-            yield rows, *locate([instances[row] for row in rows.tolist()], tools, self.words)
+            yield rows, *locate([instances[row] for row in rows.tolist()], self.tools, self.words)
 
 
 def language_of(instances: Sequence[Instance]) -> Literal["en", "zh"]:

@@ -1,14 +1,16 @@
 """Tokenized text as layers of 64-bit keys, which features and patterns are made of."""
 
+from collections.abc import Callable
 from functools import cache, cached_property
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from wsd_dask.arrays import Bools, Ints, bounds_of, ranges
+from wsd_dask.contexts.encoder import Encoder, Rows
 from wsd_dask.contexts.occurrences import Occurrences
-from wsd_dask.contexts.windows import Lens, View
 from wsd_dask.language import get_language
 from wsd_dask.language.lookup import sequence_keys, string_keys
 from wsd_dask.language.pinyin import Dictionary, Votes
@@ -39,7 +41,7 @@ class Layers:
     def __init__(self, tokens: Tokens, language: str, dictionary: Dictionary | None = None) -> None:
         self.tokens, self.language, self.dictionary = tokens, language, dictionary
         self._layers: dict[str, Ints] = {}
-        self._view: View | None = None
+        self._cut: Callable[[Occurrences], Any] | None = None
         self._strings: dict[int, str] = {}
         self._spellings: list[tuple[Ints, pa.Array]] = []
 
@@ -108,10 +110,10 @@ class Layers:
     def is_word(self) -> Bools:
         return (self.tokens.form_words != NOT_A_WORD)[self.tokens.ids]
 
-    def through(self, lens: Lens) -> View:
-        """The text as the model's encoder sees it, worked out once for all blocks of targets."""
-        self._view = self._view or lens.over(self.tokens)
-        return self._view
+    def rows(self, encoder: Encoder[Rows], occurrences: Occurrences) -> Rows:
+        """The rows for the model's encoder, which looks the text over once for all blocks."""
+        self._cut = self._cut or encoder.cutter(self.tokens)
+        return self._cut(occurrences)
 
     def full_stop(self, layer: str) -> np.uint64:
         stop = _FULL_STOPS[self.language]

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import Any
 
 import numpy as np
 
 from wsd_dask.arrays import Floats, Ints
-from wsd_dask.contexts.cloze import ClozeEncoder
+from wsd_dask.contexts.encoder import VectorEncoder
 from wsd_dask.contexts.occurrences import Occurrences
 from wsd_dask.identification.features import HOST, PLACE, Atom, Feature, FeatureSet
 from wsd_dask.identification.inventory import Inventory
@@ -16,7 +17,7 @@ from wsd_dask.identification.readings import Readings
 from wsd_dask.identification.weights import Weights, softmax
 from wsd_dask.language.pinyin import SOURCES, Dictionary
 
-_CLOZE_LENGTH = 4.0  # of its vector, where an ordinary feature has the value 1
+_VECTOR_LENGTH = 4.0  # of the encoder's vector, where an ordinary feature has the value 1
 
 
 def _at(layer: str, offsets: Sequence[int], weight: float = 1.0, *also: Atom) -> Feature:
@@ -75,7 +76,7 @@ class Inputs:
 
     inventory: Inventory
     dictionary: Dictionary | None
-    encoder: ClozeEncoder | None
+    encoder: VectorEncoder[Any] | None
 
     @cached_property
     def features(self) -> FeatureSet:
@@ -89,8 +90,7 @@ class Inputs:
         """(occurrences, dimensions)."""
         if self.encoder is None:
             return np.zeros((len(occurrences), 0), np.float32)
-        windows = layers.through(self.encoder.lens).cut(occurrences)
-        return _CLOZE_LENGTH * self.encoder.predict(windows)
+        return _VECTOR_LENGTH * self.encoder.vectors(layers.rows(self.encoder, occurrences))
 
     def votes(self, layers: Layers, occurrences: Occurrences) -> Floats:
         """(voters, occurrences, senses)."""

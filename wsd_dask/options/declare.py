@@ -3,6 +3,8 @@
 Fields before ``KW_ONLY`` are the command's arguments; the rest are its options.
 """
 
+import dataclasses
+import inspect
 from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
 from pathlib import Path
@@ -87,6 +89,13 @@ def types_within(annotation: Any) -> Iterator[Any]:
 def choices_within(annotation: Any) -> list[str]:
     literals = (part for part in types_within(annotation) if get_origin(part) is Literal)
     return [str(value) for literal in literals for value in get_args(literal)]
+
+
+def fields_in_order(declared: type[Any]) -> list[dataclasses.Field[Any]]:
+    """A command's arguments, then its own options, then those that it inherits."""
+    names = [name for cls in declared.__mro__ for name in inspect.get_annotations(cls)]
+    fields = dataclasses.fields(declared)
+    return sorted(fields, key=lambda field: (bool(field.kw_only), names.index(field.name)))
 
 
 def options_of(command: str) -> type[Any]:

@@ -1,7 +1,10 @@
 from dataclasses import KW_ONLY
 from typing import Annotated
 
+from wsd_dask.options.corpus import Corpus
 from wsd_dask.options.declare import Location, Many, about, options
+from wsd_dask.options.instances import Instances
+from wsd_dask.options.marks import Mark
 from wsd_dask.options.models import ModelOptions
 
 
@@ -9,23 +12,29 @@ from wsd_dask.options.models import ModelOptions
 class DiscoverOptions(ModelOptions):
     """Find the senses of words, with a report to read and a model to tag with."""
 
-    corpus: Annotated[Many[Location], about("A store, or text to index on the way.")]
+    corpus: Annotated[Corpus, about("A store, or text to index on the way.")]
     words: Annotated[
         Many[str], about("Targets. Join forms by commas (bank,banks), and quote phrases.")
     ] = ()
     _: KW_ONLY
-    output: Annotated[Location, about("Folder for the report, the tags and the model.")]
+    output: Annotated[
+        Location | None,
+        about("Folder for the report, the tags and the model."),
+        Mark.OPTIONAL_IN_PYTHON,
+    ] = None
     words_file: Annotated[Location | None, about("File of targets, one on each line.")] = None
     top: Annotated[int | None, about("Take the N commonest content words.", ge=1)] = None
     whole_words: Annotated[
         bool, about("In Mandarin, pass over a target that is only a part of a longer word.")
     ] = False
+    lemmas: Annotated[bool, about("Let each target cover its inflections.")] = False
+    names: Annotated[bool, about("--no-names leaves out uses with a capital in mid-sentence.")] = (
+        True
+    )
     instances: Annotated[
-        Many[Location], about("Cluster these instances, with the corpus as background.")
+        Instances, about("Cluster these instances, with the corpus as background.")
     ] = ()
-    background: Annotated[
-        Many[Location], about("A larger corpus to learn what words mean from.")
-    ] = ()
+    background: Annotated[Corpus, about("A larger corpus to learn what words mean from.")] = ()
     sample: Annotated[
         int, about("Fit on about this many occurrences of each word; 0 for all.", ge=0)
     ] = 5_000

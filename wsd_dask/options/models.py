@@ -1,12 +1,29 @@
+import os
 from dataclasses import KW_ONLY
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Protocol, TypeAlias
 
-from pydantic import Field, NonNegativeFloat, NonNegativeInt
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PlainValidator
 
-from wsd_dask.options.declare import Sweep, about, options
+from wsd_dask.options.declare import Many, Sweep, about, options
 from wsd_dask.options.index import CountingOptions, SourceOptions
 
-ModelName = Literal["cloze", "nb-local", "nb-global", "kmeans", "gaussian"]
+
+class AnyEncoder(Protocol):
+    """A `wsd.TextEncoder`, which is too heavy to import here."""
+
+    def embed(self, snippets: Any) -> Any: ...
+
+
+def _encoder_choice(value: Any) -> Any:
+    if isinstance(value, str | os.PathLike):
+        return name.lower() if (name := str(value)).lower() in ("cloze", "bert") else name
+    if isinstance(value, type) or not hasattr(value, "for_job"):
+        raise ValueError(f"An encoder is a name or a wsd.TextEncoder object, and not {value!r}.")
+    return value
+
+
+ModelName = Literal["cloze", "merge", "nb-local", "nb-global", "kmeans", "gaussian"]
+EncoderChoice: TypeAlias = Annotated[str | AnyEncoder, PlainValidator(_encoder_choice)]
 MAX_SENSES = 100
 
 
@@ -16,7 +33,18 @@ class ModelOptions(CountingOptions, SourceOptions):
 
     _: KW_ONLY
     model: Annotated[
-        Sweep[ModelName], about("Default: cloze; in `pseudowords`, the paper's four models.")
+        Sweep[ModelName],
+        about(
+            "How contexts are clustered. merge splits them finely and merges what is alike; cloze "
+            "is merge with that encoder. Default: merge; in `pseudowords`, the paper's other four."
+        ),
+    ] = ()
+    encoder: Annotated[
+        Many[EncoderChoice],
+        about(
+            "What turns a context into a vector: cloze, which is learnt from the corpus; bert; "
+            "or a Hugging Face name or folder. In Python, also a wsd.TextEncoder."
+        ),
     ] = ()
     senses: Annotated[
         Sweep[Annotated[int, Field(ge=1, le=MAX_SENSES)] | Literal["auto"]],

@@ -3,7 +3,8 @@ from typing import Annotated
 
 from pydantic import PositiveFloat
 
-from wsd_dask.options.declare import Location, Many, Sweep, about, options
+from wsd_dask.options.corpus import Corpus
+from wsd_dask.options.declare import Location, Sweep, about, options
 from wsd_dask.options.index import SourceOptions
 
 
@@ -11,7 +12,7 @@ from wsd_dask.options.index import SourceOptions
 class PairsOptions(SourceOptions):
     """Propose pseudowords whose halves' frequencies fit a sense distribution."""
 
-    corpus: Annotated[Many[Location], about("A store, or text to index on the way.")]
+    corpus: Annotated[Corpus, about("A store, or text to index on the way.")]
     _: KW_ONLY
     shares: Annotated[Sweep[PositiveFloat], about("The share of each sense, such as 86,14.")]
     occurrences: Annotated[int, about("About how often each should occur.", ge=2)] = 3_000

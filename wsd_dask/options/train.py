@@ -3,8 +3,11 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from wsd_dask.options.corpus import Corpus
 from wsd_dask.options.declare import Location, Many, Sweep, about, options
+from wsd_dask.options.marks import Mark
 from wsd_dask.options.mine import MiningOptions, Ngram, Ratio
+from wsd_dask.options.models import EncoderChoice
 
 
 @options
@@ -17,12 +20,18 @@ class TrainOptions(MiningOptions):
 
     labelled: Annotated[Many[Location], about("Labelled or mined instances.")]
     _: KW_ONLY
-    output: Annotated[Location, about("The folder for the model.")]
+    output: Annotated[
+        Location | None, about("The folder for the model."), Mark.OPTIONAL_IN_PYTHON
+    ] = None
     model: Annotated[
         Literal["linear", "ensemble"], about("Logistic regression, or naive Bayes voters.")
     ] = "linear"
+    encoder: Annotated[
+        EncoderChoice,
+        about("Vectors for the linear model: cloze, from --corpus; bert; or a name or folder."),
+    ] = "cloze"
     corpus: Annotated[
-        Many[Location], about("A store or sources, to mine and to learn cloze features from.")
+        Corpus, about("A store or sources, to mine and to learn cloze features from.")
     ] = ()
     test: Annotated[Many[Location], about("Labelled instances to score the model on.")] = ()
     overrides: Annotated[

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from wsd_dask.discrimination.summary import Line, WordSummary
+from wsd_dask.description.summary import Line, WordSummary
 from wsd_dask.report.paragraphs import paragraph_around
 from wsd_dask.report.templates import packed, to_json, write_app
 from wsd_dask.report.timeline import into_periods

@@ -4,19 +4,19 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from wsd_dask.evaluation.pseudowords import Pseudoword
-from wsd_dask.evaluation.study import TIMED_OCCURRENCES, Figures
+from wsd_dask.evaluation.study import TIMED_OCCURRENCES, StudyRow
 from wsd_dask.report.plots import Plot, bar_chart, line_chart
 from wsd_dask.report.tables import Cell, Table, percent
 
 
 def study_tables(
-    pseudowords: Sequence[Pseudoword], results: Sequence[Figures], summary: Sequence[Figures]
+    pseudowords: Sequence[Pseudoword], results: Sequence[StudyRow], summary: Sequence[StudyRow]
 ) -> list[Table]:
     tables = _frequencies(pseudowords), _informants(results, summary), _accuracies(results, summary)
     return [table for table in (*tables, _trade_off(summary)) if table.rows]
 
 
-def study_plots(results: Sequence[Figures], summary: Sequence[Figures]) -> list[Plot]:
+def study_plots(results: Sequence[StudyRow], summary: Sequence[StudyRow]) -> list[Plot]:
     swept = list(dict.fromkeys(name for row in summary for name in row.setting))
     if swept:
         measures = ("accuracy", "balanced_accuracy")
@@ -41,7 +41,7 @@ def study_plots(results: Sequence[Figures], summary: Sequence[Figures]) -> list[
     ]
 
 
-def _sweep(summary: Sequence[Figures], option: str, measure: str) -> Plot:
+def _sweep(summary: Sequence[StudyRow], option: str, measure: str) -> Plot:
     series: dict[str, list[tuple[Any, float]]] = {}
     errors: dict[str, list[float]] = {}
     rows = [row for row in summary if option in row.setting]
@@ -74,7 +74,7 @@ def _frequencies(pseudowords: Sequence[Pseudoword]) -> Table:
     return Table("Table 1. Frequencies", ["Pseudoword", "Sense", "Share", "Training", "Test"], rows)
 
 
-def _informants(results: Sequence[Figures], summary: Sequence[Figures]) -> Table:
+def _informants(results: Sequence[StudyRow], summary: Sequence[StudyRow]) -> Table:
     rows: list[list[Cell]] = [
         [
             row.pseudoword,
@@ -90,7 +90,7 @@ def _informants(results: Sequence[Figures], summary: Sequence[Figures]) -> Table
     return Table("Table 2. Informants of local naive Bayes", columns, rows)
 
 
-def _accuracies(results: Sequence[Figures], summary: Sequence[Figures]) -> Table:
+def _accuracies(results: Sequence[StudyRow], summary: Sequence[StudyRow]) -> Table:
     is_sweep = any(row.setting for row in summary)
     halves = 0 if is_sweep else max(len(row.recalls) for row in results)
     rows: list[list[Cell]] = []
@@ -115,7 +115,7 @@ def _accuracies(results: Sequence[Figures], summary: Sequence[Figures]) -> Table
     return Table("Table 3. Discrimination results", columns, rows, note + _mark_note(summary))
 
 
-def _trade_off(summary: Sequence[Figures]) -> Table:
+def _trade_off(summary: Sequence[StudyRow]) -> Table:
     rows: list[list[Cell]] = [
         [
             _label(row.model, row.setting) + _mark(row),
@@ -136,7 +136,7 @@ def _trade_off(summary: Sequence[Figures]) -> Table:
     return Table("Table 4. Accuracy and cost", columns, rows, note + _mark_note(summary))
 
 
-def _with_averages(results: Sequence[Figures], summary: Sequence[Figures]) -> list[Figures]:
+def _with_averages(results: Sequence[StudyRow], summary: Sequence[StudyRow]) -> list[StudyRow]:
     """In a sweep, the averages alone: the rest is in the JSON and the CSV."""
     if any(row.setting for row in summary):
         return list(summary)
@@ -153,9 +153,9 @@ def _value(option: str, value: Any) -> str:
     return "none" if (option, value) == ("svd", 0) else str(value)
 
 
-def _mark(row: Figures) -> str:
+def _mark(row: StudyRow) -> str:
     return "*" * ("commonest" in row.mapping)
 
 
-def _mark_note(summary: Sequence[Figures]) -> str:
+def _mark_note(summary: Sequence[StudyRow]) -> str:
     return " * More clusters than words: each stands for its commonest." * any(map(_mark, summary))

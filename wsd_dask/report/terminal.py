@@ -10,7 +10,7 @@ from rich.rule import Rule
 from rich.table import Table
 from rich.text import Text
 
-from wsd_dask.discrimination.summary import Line, Sense
+from wsd_dask.description.summary import Line, Sense
 
 WORDS_SHOWN = 30
 LEFT_CELLS = 36

@@ -1,1 +1,1 @@
-"""Saving, loading and applying a model of either kind."""
+"""The model, whatever made it: applying, saving and loading one."""

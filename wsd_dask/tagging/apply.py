@@ -1,19 +1,40 @@
-"""Applying a model of either kind to one batch."""
+"""Applying a model to one batch, and laying out the tags as a table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wsd_dask.arrays import Floats, Ints, bounds_of
+from wsd_dask.arrays import Floats, Ints, bounds_of, ranges
 from wsd_dask.contexts.batches import Batch, InstanceBatch
+from wsd_dask.contexts.blocks import Vectors
+from wsd_dask.contexts.classifier import Decision
 from wsd_dask.contexts.occurrences import Occurrences
+from wsd_dask.contexts.snippets import Snippets
+from wsd_dask.errors import WsdError
+from wsd_dask.formats.labelled.keys import DISCOVERED, ORIGIN_COLUMN, OTHER_SENSES, TRAINED
 from wsd_dask.language.tokens import Tokens
-from wsd_dask.tagging.folder import Tagger
+from wsd_dask.tagging.model import Model, best_senses
 
 CONTEXT_TOKENS = 14  # on each side of a concordance line
 _LINES_AT_ONCE = 1 << 16
+# A document's field of such a name is written as ``document_NAME``.
+_OWN_COLUMNS = {
+    "word", "sense", "probability", "document", "start", "end", "senses", "vector", "evidence",
+    "left", "keyword", "right", ORIGIN_COLUMN,
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Extras:
+    """The columns that tags may have besides their own. See `TagOptions`."""
+
+    concordance: bool = False
+    evidence: bool = False
+    graded: bool = False
+    vectors: bool = False
 
 
 @dataclass(frozen=True)
@@ -27,30 +48,36 @@ class Tagged:
     sense: Ints  # within each occurrence's word
     probability: Floats
 
-    @classmethod
-    def of(cls, batch: Batch, model: Tagger) -> "Tagged":
-        tokens, found = batch.search(model.targets)
-        answers = model.predict(tokens, found) if len(found) else (found.target, np.empty(0))
-        return cls(batch, tokens, batch.documents(), found, *answers)
-
-    def sense_numbers(self, model: Tagger) -> Ints:
-        """Senses numbered through all the model's words."""
-        return bounds_of([len(senses) for senses in model.senses])[self.found.target] + self.sense
-
-    def table(self, model: Tagger) -> pa.Table:
-        """The tag records. What repeats is dictionary-encoded, to keep the transfer small."""
-        found = self.found
-        word = _labels(found.target, pa.array(model.words))
-        sense = _labels(self.sense_numbers(model), pa.array([s for w in model.senses for s in w]))
-        document = _labels(found.document, self.documents["id"].combine_chunks())
-        columns = {"word": word, "sense": sense, "probability": self.probability}
+    def ids(self, model: Model, rows: Ints | slice = slice(None)) -> pa.Array:
+        found = self.found[rows]
         if isinstance(self.batch, InstanceBatch):
-            return pa.table({"id": document, **columns})
+            return _labels(found.document, self.documents["id"])
         # Sources may repeat their own ids, so a tag's id has the document's number instead.
+        word = _labels(found.target, pa.array(model.words))
         parts = word, pa.array(found.document + self.batch.first_document), pa.array(found.start)
-        ids = pc.binary_join_element_wise(*(part.cast(pa.string()) for part in parts), ":")
-        place = {"document": document, "start": found.start, "end": found.end}
-        return pa.table({"id": ids, **columns, **place})
+        return pc.binary_join_element_wise(*(part.cast(pa.string()) for part in parts), ":")
+
+    def table(self, model: Model, more: dict[str, Any] | None = None) -> pa.Table:
+        """The tag records. What repeats is dictionary-encoded, to keep the transfer small."""
+        found, (names, firsts) = self.found, _all_senses(model)
+        columns = {
+            "id": self.ids(model),
+            "word": _labels(found.target, pa.array(model.words)),
+            "sense": _labels(firsts[found.target] + self.sense, names),
+            "probability": self.probability,
+        }
+        unwritten = {"id", "title", OTHER_SENSES}.intersection(self.documents.column_names)
+        about = self.documents.drop_columns(list(unwritten))
+        if not isinstance(self.batch, InstanceBatch):
+            document = _labels(found.document, self.documents["id"])
+            columns |= {"document": document, "start": found.start, "end": found.end}
+        elif "date" not in self.batch.fields:
+            about = about.drop_columns("date")
+        for name in about.column_names:
+            title = f"document_{name}" if name in _OWN_COLUMNS else name
+            columns[title] = _labels(found.document, about[name])
+        origin = pa.array([TRAINED if model.is_trained else DISCOVERED])
+        return pa.table(columns | (more or {}) | {ORIGIN_COLUMN: _labels(0 * found.target, origin)})
 
     def concordance(self, rows: Ints | slice = slice(None)) -> dict[str, pa.ChunkedArray]:
         """The original text around these occurrences, and their documents' titles and dates."""
@@ -61,32 +88,58 @@ class Tagged:
         return {name: table[name] for table in (lines, sources) for name in table.column_names}
 
 
+def tag_batch(batch: Batch, model: Model, extras: Extras) -> pa.Table:
+    tokens, found = batch.search(model.targets)
+    decisions = model.decide(tokens, found, np.ones(len(found), bool) if extras.vectors else None)
+    more: dict[str, Any] = {}
+    if extras.graded or extras.vectors:
+        kept = [each if extras.vectors else replace(each, block=None) for each in decisions]
+        more |= {"senses": _graded(kept, found, model)} if extras.graded else {}
+        more |= {"vector": _vectors(kept, len(found))} if extras.vectors else {}
+        decisions = iter(kept)
+    tagged = Tagged(batch, tokens, batch.documents(), found, *best_senses(decisions, len(found)))
+    if extras.concordance:
+        more |= tagged.concordance()
+    if extras.evidence:
+        more["evidence"] = pa.array(model.explain(tokens, found), pa.string())
+    return tagged.table(model, more)
+
+
 def _lines(tokens: Tokens, found: Occurrences) -> pa.Table:
-    start = np.maximum(found.first - CONTEXT_TOKENS, tokens.bounds[found.document])
-    stop = np.minimum(found.stop + CONTEXT_TOKENS, tokens.bounds[found.document + 1])
-    begins = found.start - tokens.offsets(start)
-    ends = begins + found.end - found.start
-    texts = tokens.text(start, stop).to_pylist()
-    spans = list(zip(texts, begins.tolist(), ends.tolist(), strict=True))
-    columns = {
-        "left": [text[:begin] for text, begin, _ in spans],
-        "keyword": [text[begin:end] for text, begin, end in spans],
-        "right": [text[end:] for text, _, end in spans],
-    }
-    return pa.table({name: pa.array(each, pa.large_string()) for name, each in columns.items()})
+    snippets = vars(Snippets.cut(tokens, found, CONTEXT_TOKENS))
+    return pa.table({name: pa.array(each, pa.large_string()) for name, each in snippets.items()})
 
 
-def tag_batch(batch: Batch, model: Tagger, concordance: bool, evidence: bool) -> pa.Table:
-    tagged = Tagged.of(batch, model)
-    table = tagged.table(model)
-    if concordance:
-        for name, column in tagged.concordance().items():
-            table = table.append_column(name, column)
-    if evidence:
-        reasons = model.explain(tagged.tokens, tagged.found)  # type: ignore[attr-defined]
-        table = table.append_column("evidence", pa.array(reasons, pa.string()))
-    return table
+def _graded(decisions: list[Decision], found: Occurrences, model: Model) -> pa.Array:
+    """For each occurrence, a map from every sense of its word to its probability."""
+    names, firsts = _all_senses(model)
+    senses, bounds = ranges(firsts[found.target], firsts[found.target + 1])
+    values = np.zeros(len(senses), np.float32)
+    values[bounds[:-1]] = 1
+    for each in decisions:
+        places, own_bounds = ranges(bounds[each.rows], bounds[each.rows + 1])
+        widths = np.diff(own_bounds)
+        padded = np.pad(each.probabilities, [(0, 0), (0, widths.max())])
+        values[places] = padded[np.arange(padded.shape[1]) < widths[:, None]]
+    return pa.MapArray.from_arrays(bounds.astype(np.int32), names.take(senses), values)
 
 
-def _labels(numbers: Ints, labels: pa.Array) -> pa.Array:
-    return pa.DictionaryArray.from_arrays(numbers.astype(np.int32), labels)
+def _vectors(decisions: list[Decision], count: int) -> pa.Array:
+    encoded = [(each.rows, each.block) for each in decisions if isinstance(each.block, Vectors)]
+    if count and not encoded:
+        raise WsdError("Only a discovered model that is not naive Bayes gives --vectors.")
+    vectors = np.zeros((count, len(encoded[0][1].origin) if count else 0), np.float32)
+    for rows, block in encoded:
+        vectors[rows] = block.rows()
+    return pa.LargeListArray.from_arrays(np.arange(count + 1) * vectors.shape[1], vectors.ravel())
+
+
+def _all_senses(model: Model) -> tuple[pa.Array, Ints]:
+    """The senses of all the model's words in a row, and where each word's start."""
+    names = pa.array([sense for senses in model.senses for sense in senses])
+    return names, bounds_of([len(senses) for senses in model.senses])
+
+
+def _labels(numbers: Ints, labels: pa.Array | pa.ChunkedArray) -> pa.Array:
+    whole = labels.combine_chunks() if isinstance(labels, pa.ChunkedArray) else labels
+    return pa.DictionaryArray.from_arrays(numbers.astype(np.int32), whole)

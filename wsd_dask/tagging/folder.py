@@ -2,86 +2,136 @@
 
 import hashlib
 import json
+import os
 import zipfile
-from collections.abc import Mapping, Sequence
+import zlib
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any, Protocol
+from pkgutil import resolve_name
+from typing import Any
 
 import numpy as np
 
-from wsd_dask.arrays import Floats, Ints
-from wsd_dask.contexts.occurrences import Occurrences, Targets
+from wsd_dask.arrays import State, prefixed
+from wsd_dask.contexts.encoder import encoder_class
 from wsd_dask.errors import WsdError
-from wsd_dask.formats.output import local_path, output_file
-from wsd_dask.language.tokens import Tokens
+from wsd_dask.formats.output import local_path, replacing_folder
+from wsd_dask.identification.inventory import Inventory
+from wsd_dask.identification.overrides import Override
+from wsd_dask.tagging.migration import from_version_1
+from wsd_dask.tagging.model import Model
+from wsd_dask.tagging.names import NAMES, read_names, write_names
 
 FORMAT = "wsd-dask-model"
-VERSION = 1
+VERSION = 2
 DESCRIPTION = "model.json"
+CLASSIFIERS = {
+    "discovered": "wsd_dask.discrimination.clustering:ClusterClassifier",
+    "linear": "wsd_dask.identification.identifier:Identifier",
+    "ensemble": "wsd_dask.identification.identifier:Identifier",
+}
+_DAMAGE = (
+    LookupError, ValueError, TypeError, AttributeError, EOFError, OSError, RuntimeError,
+    zipfile.BadZipFile, zlib.error,
+)  # fmt: skip
 
 
-class Tagger(Protocol):
-    """A model of either kind, as `wsd tag` sees it."""
-
-    @property
-    def language(self) -> str: ...
-
-    @property
-    def user_dictionary(self) -> tuple[str, ...]: ...
-
-    @property
-    def words(self) -> Sequence[str]: ...
-
-    @property
-    def targets(self) -> Targets:
-        """For each word, the spellings to find in a corpus."""
-
-    @property
-    def senses(self) -> Sequence[Sequence[str]]: ...
-
-    def predict(self, tokens: Tokens, occurrences: Occurrences) -> tuple[Ints, Floats]:
-        """For each occurrence, an index into its word's senses, and that sense's probability."""
+def save_model(model: Model, location: str | Path) -> None:
+    with replacing_folder(location, "train" if model.is_trained else "discover") as output:
+        write_model(model, output.draft)
 
 
-def save_model(
-    folder: Path, kind: str, description: Mapping[str, Any], arrays: Mapping[str, np.ndarray]
-) -> None:
-    """The description names its arrays and is swapped in last, so a folder is never half new."""
-    digest = hashlib.sha256()
-    for name, values in arrays.items():
-        digest.update(name.encode())
-        digest.update(np.ascontiguousarray(values).data)
-    archive = folder / f"arrays-{digest.hexdigest()[:12]}.npz"
-    with output_file(archive, keep_earlier=False) as draft:
-        np.savez(draft, allow_pickle=False, **arrays)
-    header = {"format": FORMAT, "version": VERSION, "kind": kind, "arrays": archive.name}
-    with output_file(folder / DESCRIPTION, keep_earlier=False) as draft:
-        draft.write_text(json.dumps({**header, "model": description}, ensure_ascii=False), "utf-8")
-    for earlier in set(folder.glob("arrays-*.npz")) - {archive}:
-        earlier.unlink()
+def write_model(model: Model, folder: Path) -> None:
+    """Into a folder that is new, and that nobody reads yet."""
+    state = _state_of(model)
+    digest = _digest(state)
+    archive = f"arrays-{digest[:12]}.npz"
+    np.savez(folder / archive, allow_pickle=False, **state.arrays)
+    header = {"format": FORMAT, "version": VERSION, "arrays": archive, "sha256": digest}
+    text = json.dumps(header | {"model": state.settings}, ensure_ascii=False)
+    (folder / DESCRIPTION).write_text(text, "utf-8")
+    if not model.is_trained:
+        write_names(folder / NAMES, model)
 
 
-def load_model(location: str | Path) -> Tagger:
-    folder = local_path(location)
-    if not (folder / DESCRIPTION).is_file():
+def as_model(given: Any) -> Model:
+    """From a folder, a model, or the result that holds one."""
+    model = getattr(given, "model", given)
+    return model if isinstance(model, Model) else load(given)
+
+
+def load(folder: str | Path) -> Model:
+    """The model in an output folder of `discover` or `train`, with the names in its senses.csv."""
+    if not isinstance(folder, str | Path):
+        raise WsdError(f"A model is named by its folder, not by a {type(folder).__name__}.")
+    path = local_path(folder)
+    if not os.path.isfile(path / DESCRIPTION):
         raise WsdError(
-            f"{location} holds no model. Name the output of `wsd discover` or `wsd train`."
+            f"{folder} holds no model. Name the output of `wsd discover` or `wsd train`."
         )
     try:
-        saved = json.loads((folder / DESCRIPTION).read_text("utf-8"))
-        if (saved["format"], saved["version"]) != (FORMAT, VERSION):
-            raise WsdError(
-                f"{location} has model format version {saved['version']}, and this wsd-dask reads "
-                f"version {VERSION}. Upgrade wsd-dask."
-            )
-        with np.load(folder / Path(saved["arrays"]).name, allow_pickle=False) as archive:
-            arrays = dict(archive)
-    except (KeyError, ValueError, EOFError, FileNotFoundError, zipfile.BadZipFile) as error:
-        raise WsdError(f"The model in {location} is damaged ({error}). Make it again.") from error
-    if saved["kind"] == "discovered":
-        from wsd_dask.tagging.names import restore_with_names
+        model = _model_of(_read_state(path))
+    except PermissionError:
+        raise
+    except _DAMAGE as error:
+        raise WsdError(f"The model in {folder} is damaged ({error}). Make it again.") from error
+    if not model.is_trained and (path / NAMES).exists():
+        return replace(model, names=read_names(path / NAMES, model))
+    return model
 
-        return restore_with_names(folder, saved["model"], arrays)
-    from wsd_dask.identification.saved import restore
 
-    return restore(saved["kind"], saved["model"], arrays)
+def _read_state(folder: Path) -> State:
+    saved = json.loads((folder / DESCRIPTION).read_text("utf-8"))
+    if saved["format"] != FORMAT or saved["version"] not in (1, VERSION):
+        raise WsdError(
+            f"{folder} has model format version {saved['version']}, and this wsd-dask reads "
+            f"versions up to {VERSION}. Upgrade wsd-dask."
+        )
+    with np.load(folder / Path(saved["arrays"]).name, allow_pickle=False) as archive:
+        state = State(saved["model"], dict(archive))
+    if saved["version"] == 1:
+        return from_version_1(saved["kind"], state)
+    if _digest(state) != saved["sha256"]:
+        raise ValueError("its checksum does not match")
+    return state
+
+
+def _digest(state: State) -> str:
+    digest = hashlib.sha256(json.dumps(state.settings).encode())
+    for name, values in state.arrays.items():
+        digest.update(f"{name} {values.dtype} {values.shape}".encode())
+        digest.update(np.ascontiguousarray(values).data)
+    return digest.hexdigest()
+
+
+def _state_of(model: Model) -> State:
+    own, encoder = model.classifier.state(), model.classifier.encoder
+    settings: dict[str, Any] = {
+        "inventory": asdict(model.inventory),
+        "search": dict(model.search),
+        "overrides": [entry._asdict() for entry in model.overrides],
+        "classifier": {"kind": model.classifier.kind, "settings": own.settings},
+        "encoder": None,
+    }
+    arrays = prefixed("classifier", own.arrays)
+    if encoder is not None:
+        encoders = encoder.state()
+        settings["encoder"] = {"kind": encoder.kind(), "settings": encoders.settings}
+        arrays |= prefixed("encoder", encoders.arrays)
+    return State(settings, arrays)
+
+
+def _model_of(state: State) -> Model:
+    def part(name: str) -> State:
+        return State(settings[name]["settings"], state.arrays_of(name))
+
+    settings = state.settings
+    inventory = Inventory(**settings["inventory"])
+    inventory = replace(inventory, user_dictionary=tuple(inventory.user_dictionary))
+    encoder = None
+    if settings["encoder"]:
+        encoder = encoder_class(settings["encoder"]["kind"]).from_state(part("encoder"))
+    restore = resolve_name(CLASSIFIERS[settings["classifier"]["kind"]]).from_state
+    classifier = restore(part("classifier"), inventory, encoder)
+    overrides = [Override(**entry) for entry in settings["overrides"]]
+    return Model(inventory, classifier, overrides, search=settings["search"])

@@ -17,7 +17,8 @@ from wsd_dask.language import get_language
 from wsd_dask.language.lookup import Phrases
 from wsd_dask.language.pinyin import NO_READING, installed_dictionary, syllables_of
 from wsd_dask.language.scripts import code_points, simplified, simplified_texts
-from wsd_dask.tagging.folder import load_model
+from wsd_dask.tagging.folder import load
+from wsd_dask.tagging.model import best_senses
 
 MODEL, DICTIONARY, OVERRIDE, NO_SOURCE = "mdo-"
 _BATCH_CHARACTERS = 100_000
@@ -56,24 +57,24 @@ class PinyinReader:
     def __init__(
         self, model: str | Path, overrides: str | Path | None = None, *, encoding: str | None = None
     ) -> None:
-        tagger = load_model(model)
-        if not isinstance(tagger, Identifier) or not any(tagger.classifier.inventory.are_readings):
+        tagger = load(model)
+        if not isinstance(tagger.classifier, Identifier) or not any(tagger.inventory.are_readings):
             raise WsdError(
                 f"The senses of the model in {model} are not Mandarin readings. Train one on "
                 "labels such as hang2, or use `wsd tag`."
             )
-        self._model = tagger
-        self._tools = get_language("zh", tagger.user_dictionary)
-        self._dictionary = tagger.classifier.dictionary or installed_dictionary()[0]
+        self._model = tagger.classifier
+        self._tools = get_language("zh", tagger.inventory.user_dictionary)
+        self._dictionary = self._model.classifier.dictionary or installed_dictionary()[0]
         self._syllables = np.array([None, *self._dictionary.syllables[1:]], object)
         more = read_overrides(overrides, encoding=encoding) if overrides else []
         Overrides(more, "zh").require_readings()
-        self._overrides = Overrides([*tagger.overrides.entries, *more], "zh")
+        self._overrides = Overrides([*tagger.overrides, *more], "zh")
 
-        self._targets = np.flatnonzero(tagger.classifier.inventory.are_readings)
+        self._targets = np.flatnonzero(tagger.inventory.are_readings)
         spellings = [simplified(tagger.words[target]) for target in self._targets]
         self._words = Phrases.of(code_points("".join(spellings)), bounds_of([*map(len, spellings)]))
-        senses = tagger.classifier.inventory.all_senses
+        senses = tagger.inventory.all_senses
         readings = [syllables_of(word, sense) for word, sense in senses]
         self._readings = np.array([syllable for each in readings for syllable in each], object)
         self._reading_starts = bounds_of([len(each) for each in readings])
@@ -128,7 +129,7 @@ class PinyinReader:
         is_word = (first == last) | (inset + outset == 0)
         found, start, stop = found[is_word], start[is_word], stop[is_word]
 
-        senses, probabilities = self._model.classify(layers, found)
+        senses, probabilities = best_senses(self._model.classify(layers, found), len(found))
         numbers = self._model.classifier.inventory.sense_bounds[found.target] + senses
         clues = np.array(
             self._model.clues(layers, found) if explain else [None] * len(found), object

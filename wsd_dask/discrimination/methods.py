@@ -1,37 +1,44 @@
 """How each model is started and fitted, and how the paper's models choose K."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
 
-from wsd_dask.arrays import Floats, Ints, unit_rows
+from wsd_dask.arrays import Floats, Ints
 from wsd_dask.contexts.blocks import Block, Vectors
+from wsd_dask.contexts.encoder import Thresholds
 from wsd_dask.discrimination import merging
+from wsd_dask.discrimination.clustering import Clustering
 from wsd_dask.discrimination.correlated import FullGaussian, TiedGaussian
-from wsd_dask.discrimination.em import Fit, classify, climb, expect
+from wsd_dask.discrimination.em import Fit, classify, expect, run_em
 from wsd_dask.discrimination.gaussian import Gaussian
 from wsd_dask.discrimination.kmeans import KMeans
-from wsd_dask.discrimination.model import Clustering
 from wsd_dask.discrimination.naive_bayes import NaiveBayes
 from wsd_dask.discrimination.rounds import Procedure
-from wsd_dask.discrimination.seeding import group_average_means, survey_bags, survey_vectors
+from wsd_dask.discrimination.seeding import (
+    group_average_means,
+    informants_of_contexts,
+    variance_of_contexts,
+)
 from wsd_dask.errors import WsdError
 
 GAUSSIANS = {"diagonal": Gaussian, "tied": TiedGaussian, "full": FullGaussian}
 SENSES_TRIED = range(2, 7)
 SILHOUETTE_ROWS = 1_000
-POOLED = 3  # restarts whose clusters make up one run of the cloze model
+POOLED = 3  # restarts whose clusters make up one run of `merge`
 
 
 @dataclass(frozen=True)
-class Recipe:
-    model: str
+class Method:
+    """A way to cluster one word's contexts."""
+
+    model: str  # merge, nb-local, nb-global, kmeans or gaussian
     senses: int | None  # None chooses the number
     seeds: tuple[int, ...]  # one for each run
     covariance: str = "diagonal"
     smoothing: float = 0.01
-    contrast: Floats | float = 1.0  # the encoder's
+    thresholds: Thresholds = field(default_factory=Thresholds)  # the encoder's
 
 
 @dataclass(frozen=True)
@@ -51,27 +58,43 @@ class Runs:
         return self.clustering.restarts([self.objective.argmax()])
 
 
-def fit_runs(recipe: Recipe, kmeans: Runs | None = None) -> Procedure[Runs]:
+def fit_runs(method: Method, kmeans: Runs | None = None) -> Procedure[Runs]:
     """Fit every run. The Gaussian starts from ``kmeans``, if that has been fitted already."""
     (contexts,) = yield _count
-    if contexts < (recipe.senses or 1):
+    if contexts < (method.senses or 1):
         raise WsdError(f"its sample holds only {contexts} occurrences. Raise --sample.")
-    if recipe.model == "cloze":
-        return (yield from _fit_cloze(recipe, contexts))
-    if recipe.senses is None:
-        return (yield from _choose_by_silhouette(recipe, contexts))
-    if recipe.model in ("nb-local", "nb-global"):
-        return Runs.of((yield from _fit_bayes(recipe, recipe.senses)))
+    if method.model == "merge":
+        return (yield from _split_and_merge(method, contexts))
+    if method.senses is None:
+        return (yield from _choose_by_silhouette(method, contexts))
+    if method.model in ("nb-local", "nb-global"):
+        return Runs.of((yield from _fit_bayes(method, method.senses)))
     if kmeans is None:
-        means = yield from group_average_means(contexts, recipe.senses, list(recipe.seeds))
-        kmeans = Runs.of((yield from climb(KMeans.at(means))))
-    if recipe.model == "kmeans":
+        means = yield from group_average_means(contexts, method.senses, list(method.seeds))
+        kmeans = Runs.of((yield from run_em(KMeans.at(means))))
+    if method.model == "kmeans":
         return kmeans
     assert isinstance(kmeans.clustering.mixture, KMeans)
     means, which = _distinct(kmeans.clustering.mixture.means)
-    fit = yield from climb((yield from seed_gaussian(means, recipe.covariance)))
+    fit = yield from run_em((yield from seed_gaussian(means, method.covariance)))
     every_run = Fit(fit.mixture.restarts(which), fit.objective[which], fit.iterations[which])
     return replace(Runs.of(every_run), computed=len(means) / len(which))
+
+
+def fit_best(method: Method) -> Procedure[Clustering]:
+    """The best run, with its senses numbered by falling share."""
+    clustering = (yield from fit_runs(method)).best()
+    (sizes,) = yield partial(_sense_sizes, clustering)
+    # A sense that wins no context is given up, unless the user asked for that many.
+    count = method.senses or np.count_nonzero(sizes)
+    number = np.argsort(np.argsort(-sizes, kind="stable"))
+    renumbered = np.where(number < count, number, 0)[clustering.sense_of]
+    return replace(clustering, sense_of=renumbered)
+
+
+def _sense_sizes(clustering: Clustering, block: Block) -> tuple[Ints]:
+    decided = clustering.probabilities(block)[0].argmax(axis=0)
+    return (np.bincount(decided, minlength=clustering.senses),)
 
 
 def _distinct(means: Floats) -> tuple[Floats, Ints]:
@@ -88,42 +111,44 @@ def _distinct(means: Floats) -> tuple[Floats, Ints]:
 
 def seed_gaussian(means: Floats, covariance: str) -> Procedure[Gaussian]:
     """Priors, means and covariances of the clusters of contexts nearest to each of these means."""
-    variance = yield from survey_vectors()
+    variance = yield from variance_of_contexts()
     spheres = GAUSSIANS[covariance].around(means, variance)
     _, _, counts, *moments = yield partial(expect, spheres, True)
     return spheres.maximize(counts, tuple(moments))
 
 
-def _fit_bayes(recipe: Recipe, senses: int) -> Procedure[Fit]:
-    informants = yield from survey_bags()
-    if not len(informants):
-        raise WsdError("its contexts hold no content words. Try a wider --window.")
-    start = NaiveBayes.at_random(informants, senses, list(recipe.seeds), recipe.smoothing)
-    return (yield from climb(start))
+def _fit_bayes(method: Method, senses: int) -> Procedure[Fit]:
+    informants = yield from informants_of_contexts()
+    if not len(informants) and senses > 1:
+        raise WsdError("its contexts hold no common content words. Try a wider --window.")
+    start = NaiveBayes.at_random(informants, senses, list(method.seeds), method.smoothing)
+    return (yield from run_em(start))
 
 
-def _fit_cloze(recipe: Recipe, contexts: int) -> Procedure[Runs]:
-    runs = len(recipe.seeds)
-    seeds = [seed * POOLED + restart for seed in recipe.seeds for restart in range(POOLED)]
-    means, sizes, iterations = yield from merging.split_finely(contexts, recipe.senses or 1, seeds)
+def _split_and_merge(method: Method, contexts: int) -> Procedure[Runs]:
+    runs = len(method.seeds)
+    seeds = [seed * POOLED + restart for seed in method.seeds for restart in range(POOLED)]
+    means, sizes, iterations = yield from merging.split_finely(contexts, method.senses or 1, seeds)
     means, sizes = means.reshape(runs, -1, means.shape[2]), sizes.reshape(runs, -1)
     merged = [
-        merging.merge(*run, recipe.contrast, recipe.senses, contexts)
+        merging.merge(*run, method.thresholds, method.senses, contexts)
         for run in zip(means, sizes, strict=True)
     ]
     shares, sense_of = map(np.array, zip(*merged, strict=True))
     clusters = merging.Clusters(
-        means.astype(np.float32), np.full(runs, 1 / merging.SHARPNESS), shares
+        means.astype(np.float32), np.full(runs, 1 / method.thresholds.sharpness), shares
     )
     # For unit vectors, this is minus the mean squared distance to a cluster's mean.
     objective = np.einsum("rk,rkd,rkd->r", sizes, means, means) / (POOLED * contexts) - 1
     return Runs(Clustering(clusters, sense_of), objective, iterations.reshape(runs, -1).max(axis=1))
 
 
-def _choose_by_silhouette(recipe: Recipe, contexts: int) -> Procedure[Runs]:
+def _choose_by_silhouette(method: Method, contexts: int) -> Procedure[Runs]:
     candidates = []
     for senses in [count for count in SENSES_TRIED if count < contexts] or [1]:
-        candidates.append((yield from fit_runs(replace(recipe, senses=senses))))
+        candidates.append((yield from fit_runs(replace(method, senses=senses))))
+    if len(candidates) == 1:
+        return candidates[0]
     (scores,) = yield partial(_silhouettes, [runs.best() for runs in candidates])
     return candidates[int(np.argmax(scores))]
 
@@ -134,25 +159,16 @@ def _count(block: Block) -> tuple[int]:
 
 def _silhouettes(candidates: list[Clustering], block: Block) -> tuple[Floats]:
     """Each candidate's summed silhouette, by cosine distance, over some rows of the block."""
+    from sklearn.metrics import silhouette_samples
+    from sklearn.metrics.pairwise import cosine_distances
+
     rows = slice(None, None, -(-len(block) // SILHOUETTE_ROWS))
-    if isinstance(block, Vectors):
-        units = unit_rows(block.rows(rows))
-        cosines = units @ units.T
-    else:
-        shared = (block.matrix[rows] @ block.matrix[rows].T).toarray()
-        lengths = np.sqrt(np.maximum(shared.diagonal(), 1))
-        cosines = shared / np.outer(lengths, lengths)
-    labelings = (classify(candidate.mixture, block)[0, rows] for candidate in candidates)
-    return (np.array([silhouettes(1 - cosines, labels).sum() for labels in labelings]),)
-
-
-def silhouettes(distances: Floats, labels: Ints) -> Floats:
-    """As scikit-learn's ``silhouette_samples``, whose import alone would outlast most fits."""
-    members = labels[:, None] == np.unique(labels)
-    sizes, sums = members.sum(axis=0), distances @ members
-    if len(sizes) == 1:
-        return np.zeros(len(labels))
-    mates = members @ sizes - 1
-    within = (sums[members] - distances.diagonal()) / np.maximum(mates, 1)
-    nearest = np.where(members, np.inf, sums / sizes).min(axis=1)
-    return (nearest - within) / np.maximum(np.maximum(within, nearest), 1e-12) * (mates > 0)
+    distances = cosine_distances(
+        block.rows(rows) if isinstance(block, Vectors) else block.matrix[rows]
+    )
+    sums = np.zeros(len(candidates))
+    for number, candidate in enumerate(candidates):
+        labels = classify(candidate.mixture, block)[0, rows]
+        if 1 < len(set(labels)) < len(labels):
+            sums[number] = silhouette_samples(distances, labels, metric="precomputed").sum()
+    return (sums,)

@@ -33,8 +33,9 @@ class Sense:
 class WordSummary:
     """``lines`` is a seeded sample of the occurrences, or all of them, in corpus order.
 
-    Its columns: the strings ``left``, ``keyword``, ``right``, ``document``, ``title`` and ``date``;
-    ``sense``, an index into ``senses``; ``probability``; and ``x`` and ``y``, a place on a map.
+    Its columns: the strings ``left``, ``keyword``, ``right``, ``id``, ``document``, ``title`` and
+    ``date``; ``sense``, an index into ``senses``; ``probability``; and ``x``
+    and ``y``, a place on a map.
     ``timeline`` counts every dated occurrence by sense, for each month (``1998-03``) or, where only
     that is known, each year (``1998``).
     """

@@ -8,7 +8,6 @@ from itertools import chain, takewhile
 import numpy as np
 import pyarrow.compute as pc
 
-from wsd_dask.api.info import spelling_hint
 from wsd_dask.arrays import Ints
 from wsd_dask.cluster import Cluster
 from wsd_dask.contexts.batches import Batch, corpus_batches, instance_batches
@@ -18,6 +17,7 @@ from wsd_dask.errors import WsdError
 from wsd_dask.formats.lists import read_targets
 from wsd_dask.formats.records import Instance
 from wsd_dask.indexing.vocabulary import build_vocabulary, count_frequencies
+from wsd_dask.indexing.words import spelling_hint
 from wsd_dask.language.conflation import Conflation
 from wsd_dask.language.spelling import normalize
 from wsd_dask.options.declare import listed
@@ -36,10 +36,17 @@ class Subject:
     store: Store
     instances: list[Instance]
     whole_words: bool
+    names: bool  # whether uses with a capital in mid-sentence count
 
     @property
     def targets(self) -> Targets:
-        return Targets(list(self.forms.values()), self.store.language, self.whole_words)
+        forms, store = list(self.forms.values()), self.store
+        return Targets(forms, store.language, version=store.tokenizer, **self.search)
+
+    @property
+    def search(self) -> dict[str, bool]:
+        """How the targets are looked for, now and by the model."""
+        return {"whole_words": self.whole_words, "names": self.names}
 
     def batches(self) -> list[Batch]:
         if not self.instances:
@@ -54,7 +61,7 @@ class Subject:
         if self.instances:
             uses = Counter(instance.word for instance in self.instances)
             return np.array([uses[word] for word in self.forms])
-        if not self.targets.by_character:
+        if self.names and not self.targets.by_character:
             # The segments have counted their words already, which saves a pass over the corpus.
             uncounted = cluster.submit(Targets.uncounted, self.targets)
             uses = Counter(count_frequencies(cluster, self.store, [*chain(*self.forms.values())]))
@@ -69,6 +76,20 @@ class Subject:
             return "no instance has this word. Check the spelling."
         vocabulary = build_vocabulary(cluster, self.store, Conflation())
         return f"it does not occur in the corpus. {spelling_hint(word, vocabulary)}"
+
+
+def subject_of(
+    cluster: Cluster,
+    options: DiscoverOptions,
+    forms: Forms,
+    instances: list[Instance],
+    store: Store,
+    stop_words: tuple[str, ...],
+) -> Subject:
+    """The named targets, and those that only the corpus can tell."""
+    if options.top:
+        forms = with_commonest(forms, cluster, store, options.top, stop_words)
+    return Subject(forms, store, instances, options.whole_words, options.names)
 
 
 def with_files_as_corpus(options: DiscoverOptions) -> DiscoverOptions:

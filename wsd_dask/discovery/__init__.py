@@ -1,0 +1,1 @@
+"""From a corpus and some words to a model of their senses."""

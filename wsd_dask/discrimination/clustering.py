@@ -1,0 +1,109 @@
+"""What discovery leaves to decide senses with: an encoder, and a clustering for each word."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from wsd_dask.arrays import Bools, Floats, Ints, State, groups_of, prefixed
+from wsd_dask.contexts.blocks import Block
+from wsd_dask.contexts.classifier import Decision
+from wsd_dask.contexts.encoder import Encoder
+from wsd_dask.contexts.occurrences import Occurrences
+from wsd_dask.contexts.passages import passages
+from wsd_dask.discrimination.correlated import FullGaussian, TiedGaussian
+from wsd_dask.discrimination.em import Mixture, posteriors
+from wsd_dask.discrimination.gaussian import Gaussian
+from wsd_dask.discrimination.kmeans import KMeans
+from wsd_dask.discrimination.merging import Clusters
+from wsd_dask.discrimination.naive_bayes import NaiveBayes
+from wsd_dask.errors import WsdError
+from wsd_dask.language.tokens import Tokens
+
+ROWS_AT_ONCE = 8_192
+
+_MIXTURES = {
+    cls.__name__: cls
+    for cls in (Clusters, KMeans, Gaussian, TiedGaussian, FullGaussian, NaiveBayes)
+}
+
+
+@dataclass(frozen=True)
+class Clustering:
+    """A mixture whose components are grouped into senses."""
+
+    mixture: Mixture
+    sense_of: Ints  # (R, K)
+
+    def restarts(self, which: Any) -> "Clustering":
+        return Clustering(self.mixture.restarts(which), self.sense_of[which])
+
+    def probabilities(self, block: Block) -> Floats:
+        """P(sense | context), (R, senses, n)."""
+        members = self.sense_of[:, None, :] == np.arange(self.senses)[:, None]
+        return members.astype(np.float32) @ posteriors(self.mixture, block)
+
+    @property
+    def senses(self) -> int:
+        return int(self.sense_of.max()) + 1
+
+
+@dataclass(frozen=True)
+class ClusterClassifier:
+    encoder: Encoder[Any]
+    clusterings: Sequence[Clustering]  # for each of the model's words, of one restart
+    encoder_targets: Sequence[int]  # the number that the encoder knows each word by
+
+    kind: ClassVar[str] = "discovered"
+
+    def decide(
+        self, tokens: Tokens, found: Occurrences, must_encode: Bools | None = None
+    ) -> Iterator[Decision]:
+        cut, passage = self.encoder.cutter(tokens), passages(tokens, found, 0)
+        for word, rows in groups_of(found.target):
+            clustering = self.clusterings[word]
+            if clustering.senses == 1:
+                rows = rows[:0] if must_encode is None else rows[must_encode[rows]]
+            for run in _runs_of_passages(rows, passage[rows]):
+                block = self.encoder.encode(cut(found[run]), self.encoder_targets[word])
+                probabilities = clustering.probabilities(block)[0].T
+                yield Decision(run, probabilities.argmax(axis=1), probabilities, block)
+
+    def explain(self, tokens: Tokens, found: Occurrences) -> list[str]:
+        raise WsdError("Only a trained model gives --evidence. For senses, see its report.html.")
+
+    def state(self) -> State:
+        words = []
+        arrays: dict[str, np.ndarray] = {}
+        for number, clustering in enumerate(self.clusterings):
+            parameters = vars(clustering.mixture).items()
+            arrays |= prefixed(str(number), {name: np.atleast_1d(v) for name, v in parameters})
+            words.append(
+                {
+                    "target": self.encoder_targets[number],
+                    "mixture": type(clustering.mixture).__name__,
+                    "sense_of": clustering.sense_of.tolist(),
+                }
+            )
+        return State({"words": words}, arrays)
+
+    @classmethod
+    def from_state(cls, state: State, inventory: object, encoder: Encoder[Any]) -> Self:
+        words = state.settings["words"]
+        parameters: list[dict[str, Any]] = [{} for _ in words]
+        for path, array in state.arrays.items():
+            number, name = path.split("/")
+            parameters[int(number)][name] = array
+        clusterings = [
+            Clustering(_MIXTURES[word["mixture"]](**own), np.array(word["sense_of"]))
+            for word, own in zip(words, parameters, strict=True)
+        ]
+        return cls(encoder, clusterings, [word["target"] for word in words])
+
+
+def _runs_of_passages(rows: Ints, passage: Ints) -> Iterator[Ints]:
+    """The rows in runs of bounded length, which never divide a passage."""
+    cuts = np.unique(np.searchsorted(passage, passage[::ROWS_AT_ONCE]))
+    return (rows[start:stop] for start, stop in pairwise([*cuts, len(rows)]))

@@ -1,0 +1,55 @@
+"""Writing the tags and the report of a discovered model."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from wsd_dask.description.describing import Describer
+from wsd_dask.description.summary import Sense, WordSummary
+from wsd_dask.formats.tags import write_tags
+from wsd_dask.options.instances import as_sources, is_location
+from wsd_dask.report.senses import PackedWord, pack_word, write_report
+from wsd_dask.store import Store
+
+REPORT, TAGS = "report.html", "tags.parquet"
+
+
+@dataclass(frozen=True)
+class WordSenses:
+    """How often a word occurs, and its senses."""
+
+    occurrences: int
+    senses: list[Sense]
+
+
+def write_tags_and_report(
+    describer: Describer,
+    folder: Path,
+    *,
+    title: str,
+    store: Store,
+    method: str,
+    failures: Mapping[str, str],
+) -> dict[str, WordSenses]:
+    found: dict[str, WordSenses] = {}
+
+    def pages() -> Iterator[PackedWord]:
+        for word, senses, page in describer.summaries(_finish):
+            found[word] = senses
+            yield page
+
+    with describer.cluster.stage("tag"):
+        write_tags(folder / TAGS, describer.tags(), keep_earlier=False)
+    facts = {"Documents": f"{store.documents:,}", "Words": f"{store.words:,}", "Model": method}
+    with describer.cluster.stage("describe senses"):
+        write_report(folder / REPORT, pages(), title=title, facts=facts, failures=failures)
+    return found
+
+
+def title_for(sources: object) -> str:
+    paths = [each for each in as_sources(sources)[:3] if is_location(each)]
+    return f"Senses in {', '.join(Path(path).name for path in paths)}" if paths else "Senses"
+
+
+def _finish(summary: WordSummary) -> tuple[str, WordSenses, PackedWord]:
+    return summary.word, WordSenses(summary.occurrences, summary.senses), pack_word(summary)
