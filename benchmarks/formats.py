@@ -19,6 +19,7 @@ from wsd_dask.formats.corpus import plan
 from wsd_dask.options.reading import ReadingOptions
 
 TINY_FILES = 100_000
+EXCEL_CELL = 32_000
 
 
 def load(corpus, megabytes):
@@ -36,6 +37,7 @@ def load(corpus, megabytes):
 
 def cases(documents):
     """Name: a function that gives the files, their unpacked size, and the value of --split."""
+    text_bytes = sum(len(document["text"].encode()) for document in documents)
 
     def one_file(format, encoding="utf-8", suffix="", pack=bytes):
         write, name, split = writers.TEXT_FORMATS[format]
@@ -51,13 +53,36 @@ def cases(documents):
         }
         return {archive: pack(files)} if archive else files, len(text.encode()), "file"
 
+    def bundles(suffix, write, count):
+        """Files of ``count`` documents. MB/s counts their text."""
+        groups = (documents[at : at + count] for at in range(0, len(documents), count))
+        files = {f"file{number}.{suffix}": write(group) for number, group in enumerate(groups)}
+        return files, text_bytes, "file"
+
+    def as_one_text(write):
+        return lambda group: write("\n".join(document["text"] for document in group))
+
+    def as_sheet(group):
+        rows = (
+            [d["id"], d["text"][at : at + EXCEL_CELL]]
+            for d in group
+            for at in range(0, len(d["text"]), EXCEL_CELL)
+        )
+        return writers.excel({"Texts": [["id", "text"], *rows]})
+
     def parquet():
-        size = sum(len(document["text"].encode()) for document in documents)
-        return {"corpus.parquet": writers.parquet(documents)}, size, "file"
+        return {"corpus.parquet": writers.parquet(documents)}, text_bytes, "file"
 
     return {
         **{format: partial(one_file, format) for format in writers.TEXT_FORMATS},
         "parquet": parquet,
+        **{
+            suffix: partial(bundles, suffix, as_one_text(write), 10)
+            for suffix, write in writers.DOCUMENT_FORMATS.items()
+        },
+        "xlsx": partial(bundles, "xlsx", as_sheet, 500),
+        "nexis": partial(bundles, "txt", lambda group: writers.nexis(group).encode(), 500),
+        "nexis.docx": partial(bundles, "docx", lambda g: writers.word(writers.nexis_uni(g)), 10),
         **{name: partial(one_file, "jsonl", name) for name in ("utf-16", "cp1252")},
         **{
             f"jsonl.{suffix}": partial(one_file, "jsonl", suffix=f".{suffix}", pack=pack)
@@ -72,7 +97,7 @@ def cases(documents):
 
 def index(folder, split, workers):
     """Wall and CPU seconds, the peak memory of the largest process, and the tokens counted."""
-    options = "--split", split, "--workers", workers, "--json"
+    options = "--workers", workers, "--json", *(["--split", split] if split else [])
     *figures, output = wsd("index", folder / "in", "-o", folder / "store", *options)
     return *figures, json.loads(output)["tokens"]
 

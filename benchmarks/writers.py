@@ -10,6 +10,7 @@ import io
 import json
 import lzma
 import tarfile
+import textwrap
 import zipfile
 from html import escape
 
@@ -92,6 +93,106 @@ def word_pos(documents):
     )
 
 
+def numbered(documents):
+    return "".join(f"{n}\t{' '.join(d['text'].split())}\n" for n, d in enumerate(documents, 1))
+
+
+def nexis(documents):
+    """The classic layout."""
+    return "Download Request: All Documents\nTerms: (bank)\n\n" + "".join(
+        f"\n{n:>20} of {len(documents)} DOCUMENTS\n\n\n{'The Daily Planet':>40}\n\n"
+        f"{d['date']:>40}\n\n{d['title']}\n\nBYLINE: A Reporter\n\nLENGTH: 9 words\n\n"
+        f"{d['text']}\n\nLOAD-DATE: May 1, 2021\n\nLANGUAGE: ENGLISH\n\n"
+        f"{'Copyright 2020 Planet Ltd':>45}\n{'All Rights Reserved':>42}\n\n"
+        for n, d in enumerate(documents, 1)
+    )
+
+
+def nexis_uni(documents):
+    """The present layout, to be saved as Word, RTF or PDF."""
+    cover = "".join(f"{n}. {d['title']}\nClient/Matter: -None-\n" for n, d in enumerate(documents))
+    return f"Date and Time: May 1, 2021\nJob Number: 1\nDocuments (9)\n{cover}" + "".join(
+        f"{d['title']}\nThe Daily Planet\n{d['date']}\nCopyright 2020 Planet Ltd\n"
+        f"Length: 9 words\nByline: A Reporter\nBody\n{d['text']}\n"
+        "Classification\nLanguage: ENGLISH\nLoad-Date: May 1, 2021\nEnd of Document\n"
+        for d in documents
+    )
+
+
+def html(text):
+    body = "".join(f"<p>{escape(line)}</p>\n" for line in text.split("\n"))
+    return f"<!doctype html><html><title>A page</title><body>{body}</body></html>".encode()
+
+
+def tei(text):
+    body = "".join(f"<p>{escape(line)}<lb/></p>\n" for line in text.split("\n"))
+    return f"<TEI><teiHeader><title>A text</title></teiHeader><text>{body}</text></TEI>".encode()
+
+
+def word(text):
+    import docx
+
+    document, buffer = docx.Document(), io.BytesIO()
+    for line in text.split("\n"):
+        document.add_paragraph(line)
+    document.save(buffer)
+    return buffer.getvalue()
+
+
+def rtf(text):
+    def spelled(character):
+        if character.isascii():
+            return {"\n": "\\par\n", "\\": "\\\\", "{": "\\{", "}": "\\}"}.get(character, character)
+        return "".join(
+            f"\\u{half}?" for half in memoryview(character.encode("utf-16-le")).cast("h")
+        )
+
+    return f"{{\\rtf1\\ansi\\ansicpg1252 {''.join(map(spelled, text))}}}".encode()
+
+
+def pdf(text, lines_on_page=50):
+    """Lines of Helvetica, which has the characters of Windows-1252."""
+    wrap = textwrap.TextWrapper(90, break_on_hyphens=False).wrap
+    rows = [row for line in text.split("\n") for row in wrap(line)]
+    shown = [f"<{row.encode('cp1252', 'replace').hex()}> Tj T*" for row in rows]
+    starts = range(0, len(shown), lines_on_page)
+    pages = (" ".join(shown[start : start + lines_on_page]) for start in starts)
+    return pdf_of_pages([f"BT /F 10 Tf 14 TL 40 780 Td {page} ET" for page in pages])
+
+
+def pdf_of_pages(drawings):
+    font = "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>"
+    kids = " ".join(f"{3 + 2 * page} 0 R" for page in range(len(drawings)))
+    objects = [
+        "<< /Type /Catalog /Pages 2 0 R >>",
+        f"<< /Type /Pages /Kids [{kids}] /Count {len(drawings)} /MediaBox [0 0 595 842] "
+        f"/Resources << /Font << /F {font} >> >> >>",
+    ]
+    for drawing in drawings:
+        objects.append(f"<< /Type /Page /Parent 2 0 R /Contents {len(objects) + 2} 0 R >>")
+        objects.append(f"<< /Length {len(drawing)} >>\nstream\n{drawing}\nendstream")
+    body, table = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
+    for number, content in enumerate(objects, 1):
+        table += f"{len(body):010} 00000 n \n"
+        body += f"{number} 0 obj\n{content}\nendobj\n"
+    trailer = f"trailer\n<< /Size {len(objects) + 1} /Root 1 0 R >>\nstartxref\n{len(body)}\n%%EOF"
+    return (body + table + trailer).encode()
+
+
+def excel(sheets):
+    """Rows of cells, for each sheet's name."""
+    import xlsxwriter
+
+    buffer = io.BytesIO()
+    options = {"strings_to_formulas": False, "default_date_format": "dd/mm/yy"}
+    with xlsxwriter.Workbook(buffer, options | {"strings_to_urls": False}) as book:
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            for number, row in enumerate(rows):
+                sheet.write_row(number, 0, row)
+    return buffer.getvalue()
+
+
 def parquet(documents, rows_in_group=1000):
     buffer = io.BytesIO()
     pyarrow.parquet.write_table(pa.Table.from_pylist(documents), buffer, rows_in_group)
@@ -132,6 +233,16 @@ TEXT_FORMATS = {
     "conllu": (conllu, "corpus.txt", "file"),
     "vertical": (vertical, "corpus.txt", "file"),
     "word-pos": (word_pos, "corpus.txt", "file"),
+    "numbered": (numbered, "corpus.txt", None),
+}
+# The writer of one text, for each ending.
+DOCUMENT_FORMATS = {
+    "html": html,
+    "xml": tei,
+    "md": str.encode,
+    "docx": word,
+    "rtf": rtf,
+    "pdf": pdf,
 }
 COMPRESSORS = {
     "gz": lambda data: gzip.compress(data, 1),

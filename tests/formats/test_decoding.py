@@ -54,3 +54,26 @@ def test_utf16_that_is_cut_short_is_not_taken_for_another_encoding(tmp_path):
     (tmp_path / "f").write_bytes(ENGLISH.encode("utf-16-be")[:-1])
     with pytest.raises(WsdError, match="not valid text"):
         read_text(tmp_path / "f")
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        *((text, "gbk") for text in ("bank.1,钱", "一", "中医 a_long_english_label\n" * 40)),
+        *((text, "utf-8") for text in ("bank.1,钱", "háng", "señor", "ǚ")),
+        ("bank.1,銀行", "big5"),
+    ],
+    ids=range(8),
+)
+def test_a_word_or_two_of_chinese(text, encoding, tmp_path):
+    (tmp_path / "f").write_bytes(text.encode(encoding))
+    assert read_text(tmp_path / "f", language="zh") == text
+
+
+@pytest.mark.parametrize(
+    ("language", "text"), [("de", "Größe für Öl"), ("ru", "Банк закрыт"), ("hi", "बैंक बंद है")]
+)
+def test_damaged_utf8_is_refused_in_any_language(language, text, tmp_path):
+    (tmp_path / "f").write_bytes(text.encode() + b"\n\xe9 ")
+    with pytest.raises(WsdError, match="line 2: byte 0xE9 is not valid utf-8"):
+        read_text(tmp_path / "f", language=language)

@@ -82,6 +82,7 @@ class RemoteFile(io.RawIOBase):
         self.file: Any = None
         with reaching(url):
             filesystem, path = filesystem_of(url)
+            self.filesystem = filesystem  # That of a zip closes its files when it is dropped.
             self.has_ranges = not is_http(filesystem) or _serves_ranges(filesystem, path)
             self.file = filesystem.open(path) if self.has_ranges else _download(filesystem, path)
 
@@ -128,4 +129,5 @@ def _download(filesystem: Any, url: str) -> Any:
 
     # By default the whole download would have five minutes.
     timeout = ClientTimeout(sock_connect=_PATIENCE_SECONDS, sock_read=_PATIENCE_SECONDS)
-    return filesystem.open(url, block_size=0, timeout=timeout)
+    options = {"timeout": timeout, **filesystem.client_kwargs}
+    return type(filesystem)(client_kwargs=options).open(url, block_size=0)

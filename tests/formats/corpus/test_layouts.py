@@ -89,6 +89,22 @@ def test_a_file_that_is_cut_short_never_passes_as_whole(suffix, read, write, inv
         assert found.texts[-1] == "fine"
 
 
+@pytest.mark.parametrize("suffix", writers.COMPRESSORS)
+def test_every_stream_of_a_compressed_file_is_read_or_named(suffix, read, write):
+    first, second = (writers.COMPRESSORS[suffix](word * 500) for word in (b"one ", b"two "))
+    for padding in (b"", bytes(8)):
+        path = write(f"c.{suffix}", first + padding + second + padding)
+        assert read(path).texts == ["one " * 500 + "two " * 500]
+    for damaged in (b"?" + second[1:], second[:-9] + b"?" + second[-8:-1]):
+        with pytest.raises(WsdError, match=f"c.{suffix}.*damaged"):
+            read(write(f"c.{suffix}", first + damaged))
+
+
+def test_zstd_with_a_window_of_2_gb(read, write):
+    header, last_raw_block = b"\x28\xb5\x2f\xfd\x00\xa8", b"\x21\0\0"
+    assert read(write("c.zst", header + last_raw_block + b"bank")).texts == ["bank"]
+
+
 def test_members_of_an_archive(read, write):
     members = {
         "a.txt.gz": gzip.compress(b"one"),
@@ -106,6 +122,23 @@ def test_a_damaged_byte_costs_only_its_record(read, write):
     with pytest.raises(WsdError, match=r"c\.txt, line 3: byte 0xFF is not valid utf-8"):
         read(path, split="line")
     assert read(path, split="line", skip_bad=True).ids == ["c.txt:1", "c.txt:2", "c.txt:4"]
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize("before", [0, 3, 900])
+@pytest.mark.parametrize("block_bytes", [40_000, 150_000])
+def test_the_limit_on_a_document_is_exact(pack, before, block_bytes, read, write, monkeypatch):
+    monkeypatch.setattr(cutting, "MAX_TEXT_BYTES", 200_000)
+
+    def lengths(size, after):
+        data = (b"a" * 99 + b"\n") * before + b"b" * (size - 1) + b"\n" + b"c\n" * after
+        found = read(write("c.txt", pack(data)), block_bytes=block_bytes, split="line")
+        return list(map(len, found.texts))
+
+    for after in (0, 2000):
+        assert lengths(200_000, after) == [99] * before + [199_999] + [1] * after
+        with pytest.raises(WsdError, match="over the limit"):
+            lengths(200_001, after)
 
 
 def test_limits(read, write, monkeypatch):

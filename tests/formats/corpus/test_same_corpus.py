@@ -1,6 +1,7 @@
 """One corpus gives the same words in every format, encoding, compression and sharding."""
 
 import re
+import zipfile
 from collections import Counter
 
 import pytest
@@ -104,6 +105,11 @@ SAMPLES = {
     "senseval_pos_interest.xml": ("en", 10),
     "trec_ap89.sgml": ("en", 3),
     "wikiextractor_doc.txt": ("en", 5),
+    "debates.tsv": ("en", 33),
+    "inaugural.csv": ("en", 5),
+    "manifesto.docx": ("en", 1),
+    "udhr_english.pdf": ("en", 1),
+    "udhr_chinese.pdf": ("zh", 1),
     "pku199801_snownlp.utf8.txt": ("zh", 1),
     "pku_pinyin_v105.utf8.txt": ("zh", 18),
     "sogou_nbsp.gbk.txt": ("zh", 1),
@@ -119,3 +125,46 @@ def test_real_samples_have_no_markup_left(name, shared, read):
     assert len(texts) == count
     markup = r"&\w+;|nbsp|</|enamex|\[/?p\]|/nn\b|/w\b|\{[a-z]+\d\}|SpaceAfter|OPTIONAL MAT|\ufffd"
     assert not re.findall(markup, "\n".join(texts))
+
+
+UDHR = {
+    "Arabic": "ar", "Chinese": "zh", "English": "en", "French": "fr", "German": "de",
+    "Greek": "el", "Hindi": "hi", "Icelandic": "is", "Korean": "ko", "Russian": "ru",
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("language", UDHR)
+def test_real_files_in_each_encoding_of_their_language(language, shared, read, write):
+    archive = zipfile.ZipFile(shared / "formats" / "udhr_encodings.zip")
+    names = [name for name in archive.namelist() if f"_{language}_" in name]
+    assert names
+    for name in names:
+        data, encoding = archive.read(name), name.split("_")[2].removesuffix(".txt")
+        text = data.decode(encoding.removesuffix("-BOM")).removeprefix("\ufeff")
+        found, clean = (read(write("a", each), language=UDHR[language]) for each in (data, text))
+        assert found.texts == clean.texts, name
+
+
+def test_files_are_counted_by_their_encoding(read, write, tmp_path):
+    text = "Wczoraj bank udzielił pożyczki na budowę mostu, a dziś ją cofnął."
+    for number, encoding in enumerate(["cp1250", "cp1250", "iso8859-2", "utf-8", "utf-16"]):
+        write(f"{number}.txt", text.encode(encoding))
+    found = read(tmp_path, language="pl")
+    assert found.texts == [text] * 5
+    assert [line.replace(f"{tmp_path}/", "") for line in found.said] == [
+        "Read as cp1250, not UTF-8: 2 files, such as 0.txt",
+        "Read as iso8859-2, not UTF-8: 1 file, 2.txt",
+        "Read as utf-16, not UTF-8: 1 file, 4.txt",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("start", "encoding"),
+    [
+        ('<?xml version="1.0" encoding="ISO-8859-2"?><a>', "iso8859-2"),
+        ("<html><meta http-equiv=content-type content='text/html; charset=cp1250'>", "cp1250"),
+        ('<?xml version="1.0" encoding="ISO-8859-2"?><a>', "utf-8"),
+    ],
+)
+def test_a_declared_encoding_needs_no_language(start, encoding, read, write):
+    assert read(write("a", f"{start}Přes řeku žluť".encode(encoding))).texts == ["Přes řeku žluť"]
