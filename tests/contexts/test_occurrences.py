@@ -18,7 +18,7 @@ def tokenize(texts, language="en"):
 
 
 def spans(texts, forms, language="en"):
-    found = find(tokenize(texts, language), Targets(forms, language, version=2))
+    found = find(tokenize(texts, language), Targets(forms, language))
     places = zip(found.document, found.start, found.end, strict=True)
     return [texts[document][start:end] for document, start, end in places]
 
@@ -80,7 +80,7 @@ def test_either_script_is_found(texts, forms, expected):
 
 
 def test_a_use_goes_to_the_target_that_is_spelled_like_it():
-    found = find(tokenize(["頭髮，發展，发现"], "zh"), Targets([["发"], ["髮"]], "zh", version=2))
+    found = find(tokenize(["頭髮，發展，发现"], "zh"), Targets([["发"], ["髮"]], "zh"))
     assert found.target.tolist() == [1, 0, 0]
 
 
@@ -89,7 +89,7 @@ def test_targets_and_tokens_of_different_versions_meet():
     old, new = (get_language("zh", (), version).tokenize(texts) for version in (1, 2))
     for tokens in (old, new):
         for whole_words in (False, True):
-            assert len(find(tokens, Targets([["银行"]], "zh", whole_words, version=2))) == 2
+            assert len(find(tokens, Targets([["银行"]], "zh", whole_words))) == 2
             assert len(find(tokens, Targets([["银行"]], "zh", whole_words, version=1))) == 1
 
 

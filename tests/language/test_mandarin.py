@@ -11,7 +11,7 @@ from wsd_dask.language.scripts import simplified
 
 def cut(*texts, dictionary=(), pieces=None, tags=None):
     lists = (None if given is None else pa.array(given) for given in (pieces, tags))
-    return get_language("zh", dictionary, 2).tokenize(pa.array(texts, pa.string()), *lists)
+    return get_language("zh", dictionary).tokenize(pa.array(texts, pa.string()), *lists)
 
 
 def forms(tokens):

@@ -6,15 +6,10 @@ from wsd_dask.api.verb import verb
 from wsd_dask.cluster import connect
 from wsd_dask.console import announce
 from wsd_dask.description.describing import Describer
+from wsd_dask.discovery.choosing import subject_of, typed_targets, with_files_as_corpus
 from wsd_dask.discovery.corpora import is_quick, open_corpora
 from wsd_dask.discovery.fitting import discover_senses, failure_message
 from wsd_dask.discovery.settings import only_variant
-from wsd_dask.discovery.targets import (
-    named_targets,
-    of_instances,
-    subject_of,
-    with_files_as_corpus,
-)
 from wsd_dask.formats.labelled import read_instances
 from wsd_dask.options.discover import DiscoverOptions
 from wsd_dask.report.discovery import REPORT, TAGS, title_for, write_tags_and_report
@@ -32,19 +27,19 @@ def discover(options: DiscoverOptions) -> Discovery:
         found.predict(["We sat on the bank."])
     """
     options = with_files_as_corpus(options)
-    variant, forms = only_variant(options), named_targets(options)
+    variant, typed = only_variant(options), typed_targets(options)
     method = variant.method(senses="auto", runs=options.runs, seed=options.seed)
     instances = []
     if options.instances:
         instances = read_instances(options.instances, encoding=options.encoding)
-        forms = of_instances(forms, instances)
     with result_folder(options.output, "discover") as output:
-        small = is_quick(options, variant, len(forms) + (options.top or 0), output.scratch)
+        count = len(typed or {each.word for each in instances}) + (options.top or 0)
+        small = is_quick(options, variant, count, output.scratch)
         with connect(options, small=small) as cluster:
             store, background = open_corpora(cluster, options, output.scratch)
             settings = variant.encoder_settings(background)
             counting, sample, seed = settings.counting, options.sample or None, options.seed
-            subject = subject_of(cluster, options, forms, instances, store, counting.stop_words)
+            subject = subject_of(cluster, options, typed, instances, store, counting.stop_words)
             found = discover_senses(
                 cluster, subject, background, settings, method, sample=sample, seed=seed
             )

@@ -8,7 +8,6 @@ import pyarrow as pa
 
 from wsd_dask.arrays import positions_in
 from wsd_dask.cluster import Cluster
-from wsd_dask.language import get_language
 from wsd_dask.language.spelling import plain
 from wsd_dask.store import Segment, Store
 
@@ -25,7 +24,7 @@ def written_forms(cluster: Cluster, store: Store, words: Iterable[str]) -> dict[
     with cluster.stage("find spellings"):
         counts = cluster.map(_count_forms, store.segments, list(written))
         uses = cluster.gather(cluster.reduce(_add, counts))
-    tools = get_language(store.language, (), store.tokenizer)
+    tools = store.tokenization.tools()
     for word, form in sorted(uses, key=lambda pair: (uses[pair], pair)):
         written[word] = tools.headword(form)
     return written

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
     from wsd_dask.language.tokens import Tokens
 
-TOKENIZER_VERSION = 1
+TOKENIZER_VERSION = 2
 """Stores and models name the version that made them. Raise it when cuts or spellings change.
 
 Version 1 leaves words broken at a line's end apart, takes radicals for symbols, and counts the two
