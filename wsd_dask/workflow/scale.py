@@ -15,7 +15,7 @@ from wsd_dask.cluster import leased
 from wsd_dask.console import announce
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.output import replacing_folder, write_json
-from wsd_dask.formats.tables import write_csv
+from wsd_dask.formats.tables import write_table
 from wsd_dask.options.declare import listed
 from wsd_dask.options.scale import ScaleOptions
 from wsd_dask.report.page import write_page
@@ -206,6 +206,6 @@ def _crowding(counts: list[int], cores: int) -> list[str]:
 
 def _write(study: Scaling, folder: Path) -> None:
     write_json(folder / "scaling.json", study.to_dict())
-    write_csv(folder / "scaling.csv", map(asdict, study.timings), keep_earlier=False)
+    write_table(folder / "scaling.csv", map(asdict, study.timings), keep_earlier=False)
     (folder / "scaling.svg").write_text(plot := study.plot(), "utf-8")
     write_page(folder / "scaling.html", "Scaling study", [*study.remarks(), plot, study.table()])
