@@ -12,8 +12,8 @@ import click
 
 import wsd_dask
 from wsd_dask.errors import WsdError
-from wsd_dask.options.declare import choices_within, options_of, types_within
-from wsd_dask.options.marks import Mark, with_path_names
+from wsd_dask.options.declare import choices_within, fields_in_order, options_of, types_within
+from wsd_dask.options.marks import Mark, marked, with_path_names
 
 PARTLY_FAILED = 3
 INTERRUPTED = 130
@@ -34,7 +34,7 @@ class _Commands(click.Group):
         except click.ClickException as error:
             from wsd_dask.console import printable
 
-            error.message = printable(error.message)
+            error.message = printable(error.message)  # type: ignore[misc]
             raise
 
 
@@ -46,11 +46,8 @@ def main() -> None:
 
 def _command(name: str) -> click.Command:
     declared = options_of(name)
-    # A command's own options come before those that it inherits.
-    order = [key for cls in declared.__mro__ for key in inspect.get_annotations(cls)]
-    fields = sorted(dataclasses.fields(declared), key=lambda field: order.index(field.name))
-    details = declared.__pydantic_fields__
-    fields = [field for field in fields if Mark.PYTHON_ONLY not in details[field.name].metadata]
+    details, hidden = declared.__pydantic_fields__, marked(declared, Mark.PYTHON_ONLY)
+    fields = [field for field in fields_in_order(declared) if field.name not in hidden]
     arguments = [
         f"{field.name.upper()}: {details[field.name].description}"
         for field in fields

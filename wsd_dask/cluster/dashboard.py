@@ -11,7 +11,8 @@ from tornado import httputil, routing, web
 
 def lock_dashboard(scheduler: distributed.Scheduler) -> str:
     """Returns the token that opens the pages, to be given once as ``?token=``."""
-    gate = _Gate(scheduler.http_application, f"wsd-{scheduler.http_server.port}")
+    # Browsers share cookies between ports, so each dashboard needs one of its own.
+    gate = _Gate(scheduler.http_application, cookie=f"wsd-{scheduler.service_ports['dashboard']}")
     scheduler.http_server.request_callback = gate
     return gate.token
 

@@ -73,6 +73,7 @@ def start(
                 silence_logs=logging.CRITICAL,
             )
             stack.enter_context(local)
+        assert local.scheduler is not None
         token = lock_dashboard(local.scheduler)
         if not in_process:
             announce(f"Dashboard: {local.dashboard_link}?token={token}")
