@@ -121,6 +121,12 @@ def test_names_are_left_out_on_request(text, is_kept):
     assert len(find(tokens, Targets([["crane"]], "en", names=False))) == is_kept
 
 
+def test_a_document_about_a_person_has_only_names():
+    life = "Crane wrote. " + "Critics read Crane. " * 3
+    found = find(tokenize([life, life + "A crane flew."]), Targets([["crane"]], "en", names=False))
+    assert found.document.tolist() == [1, 1]
+
+
 def window_of(text, start, end, vocabulary, language="en"):
     tokens, found = locate([Instance("1", "w", text, start, end)], get_language(language), ["w"])
     lens = WindowVocabulary(pa.array(vocabulary), np.ones(1), np.ones(1), 2, Conflation())

@@ -11,6 +11,7 @@ _REACH = 16  # tokens that are read on each side
 _AT_ONCE = 1 << 16
 _HEADING_LENGTH = 45  # a line of running text that was wrapped is longer
 _HEADLINE_WORDS = 4
+_TELLING_USES = 3  # as a name, in a document that never has the word in lower case
 
 _OPENERS = " \t\xa0\"'“”„‘’«»‹›([¿¡*_"
 _SENTENCE_ENDS = tuple(".!?…।؟։")
@@ -23,11 +24,13 @@ _WORD = re.compile(r"[^\W\d]+")
 def are_names(tokens: Tokens, first: Ints) -> Bools:
     """For the words at these tokens, whether they have a capital in mid-sentence.
 
-    In a headline, and among other words in capitals, a capital is no sign of a name.
+    In a headline, and among other words in capitals, a capital is no sign of a name. There, and at
+    the start of a sentence, a word is a name only if the rest of its document shows it to be one.
     """
     ids, which = np.unique(tokens.ids[first], return_inverse=True)
     has_capital = [form[0].isupper() for form in tokens.forms.take(ids).to_pylist()]
-    is_name = np.array(has_capital, bool)[which]
+    is_capitalized = np.array(has_capital, bool)[which]
+    is_name = is_capitalized.copy()
     rows = np.flatnonzero(is_name)
     for run in np.split(rows, range(_AT_ONCE, len(rows), _AT_ONCE)):
         at = first[run]
@@ -35,7 +38,10 @@ def are_names(tokens: Tokens, first: Ints) -> Bools:
         before = tokens.text(np.maximum(at - _REACH, tokens.bounds[document]), at)
         after = tokens.text(at, np.minimum(at + _REACH, tokens.bounds[document + 1]))
         is_name[run] = [*map(_is_name, before.to_pylist(), after.to_pylist())]
-    return is_name
+    words = tokens.document_of(first) * len(tokens.words) + tokens.form_words[tokens.ids[first]]
+    _, word = np.unique(words, return_inverse=True)
+    names, small = np.bincount(word, is_name), np.bincount(word, ~is_capitalized)
+    return is_name | ((names >= _TELLING_USES) & (small == 0))[word]
 
 
 def _is_name(before: str, after: str) -> bool:
