@@ -17,6 +17,7 @@ from wsd_dask.formats.corpus.fields import (
 from wsd_dask.formats.corpus.reader import Choice, Chunk, Origin, Parsed, ReadingSettings
 from wsd_dask.formats.records import Documents
 
+_UNIX_SECONDS = range(2 * 10**8, 10**10)
 _TIME_OF_DAY = r"T\d\d:.*| \d\d:[\d:.]*Z?$"
 
 
@@ -77,11 +78,21 @@ def documents_of(
         lines = _strings(pa.array(range(chunk.first_line, chunk.first_line + rows), pa.int64()))
         made_up = pc.utf8_replace_slice(lines, 0, 0, f"{chunk.origin.name}:")
         ids = pc.if_else(missing, made_up, ids)
-    spellings = pc.dictionary_encode(pc.replace_substring_regex(trimmed("date"), _TIME_OF_DAY, ""))
-    days = [iso_date(date, settings.date_order) for date in spellings.dictionary.to_pylist()]
-    dates = pa.array(days, pa.large_string()).take(spellings.indices)
+    dates = _iso_dates(columns.get("date", pa.nulls(rows)), settings.date_order)
     fields = {name: trimmed(name) for name in settings.kept_fields}
     return Documents(ids, _strings(columns["text"]), trimmed("title"), dates, fields=fields)
+
+
+def _iso_dates(column: pa.Array, order: str | None) -> pa.Array:
+    """Times of day are dropped first, so that each day is parsed once."""
+    if column.type == pa.int64() and column.null_count < len(column):
+        first, last = pc.min(column).as_py(), pc.max(column).as_py()
+        for unit in (1, 1000):
+            if first // unit in _UNIX_SECONDS and last // unit in _UNIX_SECONDS:
+                column = pc.multiply(pc.divide(column, 86_400 * unit), 86_400 * unit)
+    spellings = pc.dictionary_encode(pc.replace_substring_regex(_strings(column), _TIME_OF_DAY, ""))
+    days = [iso_date(date, order) for date in spellings.dictionary.to_pylist()]
+    return pa.array(days, pa.large_string()).take(spellings.indices)
 
 
 def _column_at(batch: pa.RecordBatch, path: FieldPath) -> pa.Array:

@@ -3,13 +3,14 @@
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.json
 
 from wsd_dask.formats.corpus.columns import documents_of
@@ -68,12 +69,12 @@ class JsonLines(FormatReader):
                 name for name in table.column_names if table[name].null_count < len(table)
             )
             fields = find_fields(names, self.settings)
-            columns = {role: table[path.name].combine_chunks() for role, path in fields.items()}
+            columns = {role: table[path.name].chunk(0) for role, path in fields.items()}
             # A null may stand for a field that is missing, or that goes by another name.
             others = tuple(set(names) - {path.name for path in fields.values()})
             needed = {"text", *match_fields(others, self.settings)}
             needed |= {role for role in ("id", "date") if getattr(self.settings, f"{role}_field")}
-            if any(columns[role].null_count for role in needed):
+            if table[0].num_chunks > 1 or any(columns[role].null_count for role in needed):
                 return None
             # A made-up id needs a row for every line.
             if not _needs_ids(columns.get("id")) or _count_lines(chunk.data) == len(table):
@@ -89,15 +90,13 @@ class JsonLines(FormatReader):
         if any("." in name for name in wanted):
             raise ValueError("a nested field")
         # Inferring all fields would be slow, and fail on those that change type and are not needed.
-        spelled = set(map(column_name, wanted))
-        names = [name for name in first if column_name(name) in spelled]
-        names += _other_keys(data, spelled, names)
-        types = {name: _ARROW_TYPES.get(type(first.get(name)), pa.large_string()) for name in names}
-        return pyarrow.json.read_json(
-            pa.BufferReader(data),
-            pyarrow.json.ReadOptions(use_threads=False, block_size=len(data) + 1),
-            pyarrow.json.ParseOptions(pa.schema(types), unexpected_field_behavior="ignore"),
-        )
+        wanted = set(map(column_name, wanted))
+        names = [name for name in first if column_name(name) in wanted]
+        names += _keys_like(data, wanted - set(map(column_name, names)))
+        table = _parse_fields(data, names, first)
+        gappy = {column_name(name) for name in names if table[name].null_count}
+        respelled = [name for name in _keys_like(data, gappy) if name not in names]
+        return _parse_fields(data, names + respelled, first) if respelled else table
 
     def _read_each_line(self, chunk: Chunk) -> Iterator[Parsed]:
         for number, data in enumerate(io.BytesIO(chunk.data)):
@@ -152,14 +151,29 @@ def _first_records(head: str) -> list[dict[str, Any]]:
     return records
 
 
-def _other_keys(data: bytes, wanted: Iterable[str], known: Sequence[str]) -> list[str]:
-    """The keys besides the known ones that `column_name` may take for a wanted one."""
+def _keys_like(data: bytes, wanted: set[str]) -> list[str]:
+    """The keys, at any depth, that `column_name` may take for a wanted one."""
     spellings = {spelling for name in wanted for spelling in (name, json.dumps(name)[1:-1])}
     either = "|".join(re.escape(name).replace("_", "[ _-]+") for name in sorted(spellings))
-    key = rf'"[ _-]*(?i:{either})[ _-]*"\s*:'
-    but = "|".join(re.escape(json.dumps(name, ensure_ascii=False)[1:]) for name in known)
-    found = re.findall(rf'"(?!{but or "$"}){key[1:]}'.encode(), data)
-    return sorted({json.loads(each[:-1]) for each in set(found)}.difference(known))
+    key = rf'("[ _-]*(?i:{either})[ _-]*")\s*:'.encode()
+    # Most often there is none, which Arrow finds out several times faster.
+    if not wanted or not pc.match_substring_regex(_as_one_value(data), key)[0].as_py():
+        return []
+    return sorted(map(json.loads, set(re.findall(key, data))))
+
+
+def _as_one_value(data: bytes) -> pa.Array:
+    offsets = pa.array([0, len(data)], pa.int64()).buffers()[1]
+    return pa.Array.from_buffers(pa.large_binary(), 1, [None, offsets, pa.py_buffer(data)])
+
+
+def _parse_fields(data: bytes, names: list[str], first: dict[str, Any]) -> pa.Table:
+    types = {name: _ARROW_TYPES.get(type(first.get(name)), pa.large_string()) for name in names}
+    return pyarrow.json.read_json(
+        pa.BufferReader(data),
+        pyarrow.json.ReadOptions(use_threads=False, block_size=len(data) + 1),
+        pyarrow.json.ParseOptions(pa.schema(types), unexpected_field_behavior="ignore"),
+    )
 
 
 def _needs_ids(ids: pa.Array | None) -> bool:

@@ -6,6 +6,7 @@ expands or fetches an entity that a file declares.
 
 import html
 import re
+import threading
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -43,7 +44,7 @@ _NO_TAG = re.compile(
     r"""<(?!!--(?:[^-<]|-(?!->)|<(?!!--))*+-->|[!?](?!--)[^<>]*+>|/?[A-Za-z][\w:.-]*+"""
     r"""(?:\s*/?|\s+[\w:.-]+\s*=(?:[^<>"]++|"[^"<]*+")*+)>)"""
 )
-_NAMESPACE = re.compile(r"(</?)[A-Za-z][\w.-]*+:")
+_NAMESPACE = re.compile(r"<(/?)[A-Za-z][\w.-]*+:")
 _TAG_START = re.compile(r"<(?=[A-Za-z])")
 _PREFIX = "x-"
 
@@ -58,19 +59,11 @@ class Element:
 
 
 class Markup:
-    """A parsed text. ``syntax`` is "html", "xml" or "sgml".
-
-    It takes the parser's events: lxml's own tree would quietly end at 2,048 unclosed tags.
-    """
+    """A parsed text. ``syntax`` is "html", "xml" or "sgml"."""
 
     def __init__(self, text: str, syntax: str = "sgml") -> None:
-        self.pieces: list[str] = []  # text, and for each tag what stands in its place
-        self.elements: list[Element] = []
-        self._open: list[Element] = []
-        self._has_text: set[Element] = set()
-        self._syntax = syntax
-        parser = etree.HTMLParser(target=self, encoding="utf-8", huge_tree=True)
-        etree.fromstring(_prepared(text, syntax).encode(errors="replace") or b" ", parser)
+        # The pieces are the text's, and for each tag what stands in its place.
+        self.pieces, self.elements = _THREAD.collector.parse(text, syntax)
 
     def find(self, names: Collection[str], within: Element | None = None) -> list[Element]:
         """The outermost elements of these names."""
@@ -106,7 +99,21 @@ class Markup:
         found = self.find(names, within)
         return " ".join(self.text(found[0]).split()) if found else ""
 
-    # The parser calls the rest.
+
+class _Collector:
+    """Takes the parser's events: lxml's own tree would quietly end at 2,048 unclosed tags."""
+
+    def __init__(self) -> None:
+        self.parser = etree.HTMLParser(target=self, encoding="utf-8", huge_tree=True)
+
+    def parse(self, text: str, syntax: str) -> tuple[list[str], list[Element]]:
+        self.pieces: list[str] = []
+        self.elements: list[Element] = []
+        self._open: list[Element] = []
+        self._has_text: set[Element] = set()
+        self._syntax = syntax
+        etree.fromstring(_prepared(text, syntax).encode(errors="replace") or b" ", self.parser)
+        return self.pieces, self.elements
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         # The parser adds an <html> and a <body> of its own.
@@ -137,6 +144,16 @@ class Markup:
     def close(self) -> None:
         while self._open:
             self.end("")
+
+
+class _ThreadState(threading.local):
+    """A parser takes longer to make than to read a short record, and serves one thread only."""
+
+    def __init__(self) -> None:
+        self.collector = _Collector()
+
+
+_THREAD = _ThreadState()
 
 
 class MarkupRecord(NamedTuple):
@@ -202,7 +219,7 @@ def _prepared(text: str, syntax: str) -> str:
         return text
     if "[" in text and "<!" in text:
         text = _DECLARATIONS.sub("", text)
-    text = _NAMESPACE.sub(r"\1", _NO_TAG.sub("&lt;", text))
+    text = _NAMESPACE.sub(r"<\1", _NO_TAG.sub("&lt;", text))
     return _TAG_START.sub(f"<{_PREFIX}", text).replace("</", f"</{_PREFIX}")
 
 
