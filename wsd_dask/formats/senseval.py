@@ -1,18 +1,17 @@
 """The text of Senseval's instances, alike whether they are read as labelled data or a corpus."""
 
-import html
 import re
-from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 from lxml import etree
 
+from wsd_dask.formats.entities import with_basic_entities
 from wsd_dask.language.readings import is_chinese
 
 XmlElement: TypeAlias = Any
 
 _GAP = "\U0010fffd"  # a private-use character, which holds an element's place in its text
-_ENTITY = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?:#?\w+;)?", re.DOTALL)
+_AROUND_CDATA = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|(?:[^<]++|<(?!!\[CDATA\[))++", re.DOTALL)
 # Senseval-2 keeps the British National Corpus's tags as text. "[mostly]" is the author's own.
 _BNC_TAG = re.compile(
     r"\[/?(?:bibl|caption|corr|div\d?|gap|head|hi|item|l|label|lb|lg|list|note|p|pb|poem|ptr|quote"
@@ -21,8 +20,8 @@ _BNC_TAG = re.compile(
 
 
 def parse_xml(text: str, *, forgiving: bool = False) -> XmlElement:
-    """Only HTML's named characters are expanded: a declared entity stays as plain text."""
-    text = _ENTITY.sub(lambda match: match[1] or html.escape(html.unescape(match[0])), text)
+    """Only HTML's named characters are expanded: a declared entity reads as a blank."""
+    text = _AROUND_CDATA.sub(lambda part: part[1] or with_basic_entities(part[0]), text)
     parser = etree.XMLParser(
         encoding="utf-8",
         resolve_entities=False,
@@ -32,17 +31,6 @@ def parse_xml(text: str, *, forgiving: bool = False) -> XmlElement:
     )
     # A declaration is allowed only at the very start, and the blank lines must still be counted.
     return etree.fromstring(re.sub(r"\A(\s*)<\?xml.*?\?>", r"\1", text).encode(), parser)
-
-
-def contexts_in(fragment: str) -> Iterator[tuple[int, str | None, str]]:
-    """The line (from 0), id and text of each instance in any part of a file."""
-    line = 0
-    # Parsed one by one, since the part may start or end inside a <lexelt>.
-    for markup in re.split(r"(?=<instance\s)", fragment):
-        if markup.startswith("<instance"):
-            instance = parse_xml(markup, forgiving=True)
-            yield line, instance.get("id"), "".join(context_of(instance))
-        line += markup.count("\n")
 
 
 def context_of(instance: XmlElement) -> tuple[str, str, str]:

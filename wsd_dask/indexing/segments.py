@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from wsd_dask.arrays import Ints, strings_to_bytes
 from wsd_dask.cluster import Cluster
 from wsd_dask.errors import WsdError
-from wsd_dask.formats.corpus import BlockContent, Choice, Shard
+from wsd_dask.formats.corpus import BlockContent, Choice, Shard, with_line_numbers
 from wsd_dask.formats.records import Documents
 from wsd_dask.indexing.memory import documents_of
 from wsd_dask.language.tokens import Tokens
@@ -88,9 +88,12 @@ class SegmentWriter:
 
 
 def tokenize_shards(cluster: Cluster, writer: SegmentWriter, shards: list[Shard]) -> list[Written]:
-    # The smallest last, so that the workers end together.
-    shards = sorted(shards, key=lambda shard: -shard.size / shard.lanes)
     with cluster.stage("tokenize"):
+        shards = with_line_numbers(
+            shards, lambda count, some: cluster.gather(cluster.map(count, some))
+        )
+        # The smallest last, so that the workers end together.
+        shards = sorted(shards, key=lambda shard: -shard.size / shard.lanes)
         return _in_order(cluster.gather(cluster.map(writer.tokenize_shard, shards)))
 
 

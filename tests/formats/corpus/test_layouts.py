@@ -7,7 +7,8 @@ import pytest
 
 from benchmarks import writers
 from wsd_dask.errors import WsdError
-from wsd_dask.formats.corpus import cutting, unpacking
+from wsd_dask.formats.corpus import cutting, lines, plan, unpacking, with_line_numbers
+from wsd_dask.options.reading import ReadingOptions
 
 
 def test_strays_outputs_and_repeats_are_not_read(read, write, tmp_path):
@@ -103,6 +104,25 @@ def test_every_stream_of_a_compressed_file_is_read_or_named(suffix, read, write)
 def test_zstd_with_a_window_of_2_gb(read, write):
     header, last_raw_block = b"\x28\xb5\x2f\xfd\x00\xa8", b"\x21\0\0"
     assert read(write("c.zst", header + last_raw_block + b"bank")).texts == ["bank"]
+
+
+@pytest.mark.parametrize("start", ["", "\ufeff"])
+def test_lines_are_counted_once_for_all_ranges(start, write, invent, monkeypatch):
+    text = start + writers.lines(invent(200))
+    paths = [
+        write("a.txt", text),
+        write("b.jsonl", writers.jsonl(invent(50))),
+        write("c.txt", text),
+    ]
+    options, counted = ReadingOptions(split="line"), []
+    count = lines._count_step.__wrapped__
+    monkeypatch.setattr(lines, "_count_step", lambda *step: counted.append(step) or count(*step))
+    shards = plan(paths, options, language="en", block_bytes=4000, workers=2).shards
+    blocks = [block for shard in with_line_numbers(shards, map) for block in shard.blocks()]
+    ids = [id for block in blocks for id in block.content().documents.ids.to_pylist()]
+    assert ids[:200] + ids[250:] == [f"{n}.txt:{line}" for n in "ac" for line in range(1, 201)]
+    assert {file.name for file, _, _ in counted} == {"a.txt", "c.txt"}
+    assert sum(size for _, _, size in counted) < 1.2 * 2 * len(text.encode())
 
 
 def test_members_of_an_archive(read, write):

@@ -6,7 +6,7 @@ import pytest
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.labelled import is_instance_file, read_instances
 from wsd_dask.formats.records import Instance
-from wsd_dask.formats.senseval import contexts_in
+from wsd_dask.formats.senseval import context_of, parse_xml
 
 SAMPLE = """<?xml version="1.0" encoding="GB2312" ?>
 <!DOCTYPE corpus SYSTEM "lexical-sample.dtd">
@@ -188,7 +188,7 @@ def test_dwug_as_published_or_saved_by_a_spreadsheet(lay_out, capsys, context):
 def test_senseval_reads_alike_as_a_corpus(lay_out):
     files = english("[p] It is [mostly] [hi]pop[/hi]\n<head>art</head>&mdash;R&D")
     [found] = read_instances([lay_out(files)])
-    assert list(contexts_in(files["a.xml"])) == [(0, "1", found.text)]
+    assert "".join(context_of(parse_xml(files["a.xml"]).find(".//instance"))) == found.text
 
 
 def test_senseval_markup_and_entities_are_not_words(lay_out):
@@ -203,7 +203,7 @@ def test_declared_entities_neither_read_files_nor_expand(lay_out, tmp_path):
     entities = f'<!ENTITY f SYSTEM "{(tmp_path / "private").as_uri()}"><!ENTITY e0 "ha">'
     entities += "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
     folder = lay_out(english("&f; &e9; <head>art</head>", f"<!DOCTYPE corpus [{entities}]>"))
-    assert read_instances([folder / "a.xml"])[0].text == "&f; &e9; art"
+    assert read_instances([folder / "a.xml"])[0].text == "&f; art"
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ and ``cutting`` turn a file into runs of whole records. The ``reader`` of its fo
 from wsd_dask.formats.corpus.content import BlockContent, describe_choices
 from wsd_dask.formats.corpus.planning import ReadingPlan, plan, text_size
 from wsd_dask.formats.corpus.reader import Choice, ReadingSettings
-from wsd_dask.formats.corpus.shards import DocumentBlock, Shard
+from wsd_dask.formats.corpus.shards import DocumentBlock, Shard, with_line_numbers
 
 __all__ = [
     "BlockContent",
@@ -20,4 +20,5 @@ __all__ = [
     "describe_choices",
     "plan",
     "text_size",
+    "with_line_numbers",
 ]

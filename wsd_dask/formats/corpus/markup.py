@@ -4,21 +4,17 @@ lxml's HTML parser reads all three, since it takes unclosed tags and unquoted at
 expands or fetches an entity that a file declares.
 """
 
-import html
 import re
 import threading
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
-from html.entities import html5
 from typing import NamedTuple
 
 from lxml import etree
 
 from wsd_dask.formats.corpus.reader import Chunk, Damage
-
-ENTITY = re.compile(r"&(?:#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|nbsp;?|[A-Za-z][A-Za-z0-9]{1,30};)")
-_OWN_ENTITIES = {"nbsp": " ", "nbsp;": " ", "blank;": " ", "hyph;": "-"}
+from wsd_dask.formats.entities import with_basic_entities
 
 # Tags that may stand within a word: HTML's, TEI's, and those that mark names in LDC's corpora.
 _INLINE = frozenset(
@@ -37,8 +33,7 @@ _AROUND_SAME_WORD = re.compile(
 )
 _AROUND_NEW_LINE = re.compile(rf"(?<!\s)\s*+{_NEW_LINE}[\s{_NEW_LINE}]*")
 
-# What the parser would misread: it has HTML's own ideas of "&copy", "a<b" and <TITLE>.
-_AMPERSAND = re.compile(rf"&(?!amp;|lt;|gt;|quot;)(?:{ENTITY.pattern[1:]})?")
+# What the parser would misread: it has HTML's own ideas of "a<b" and <TITLE>.
 _DECLARATIONS = re.compile(r"<!\[CDATA\[|\]\]>|<!DOCTYPE[^\[<>]*+\[[^\]]*+\]\s*>")
 _NO_TAG = re.compile(
     r"""<(?!!--(?:[^-<]|-(?!->)|<(?!!--))*+-->|[!?](?!--)[^<>]*+>|/?[A-Za-z][\w:.-]*+"""
@@ -195,18 +190,6 @@ def records(chunk: Chunk, name: str, *, alone: bool = True) -> Iterator[MarkupRe
         yield _outside(chunk, end, name)
 
 
-def unescape(text: str) -> str:
-    """Entities as characters. One that HTML does not know becomes a blank."""
-    return ENTITY.sub(lambda entity: character_of(entity) or " ", text) if "&" in text else text
-
-
-def character_of(entity: re.Match[str]) -> str | None:
-    name = entity[0][1:]
-    if name.startswith("#"):
-        return html.unescape(entity[0]) or " "
-    return _OWN_ENTITIES.get(name) or html5.get(name)
-
-
 def _in_place_of(element: Element) -> str:
     if element.name in _LINE_STARTS:
         return _SAME_WORD if element.attributes.get("break") == "no" else _NEW_LINE
@@ -214,7 +197,7 @@ def _in_place_of(element: Element) -> str:
 
 
 def _prepared(text: str, syntax: str) -> str:
-    text = _AMPERSAND.sub(lambda entity: html.escape(unescape(entity[0])), text.replace("\0", " "))
+    text = with_basic_entities(text.replace("\0", " "))
     if syntax == "html":
         return text
     if "[" in text and "<!" in text:

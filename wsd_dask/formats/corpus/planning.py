@@ -11,7 +11,8 @@ from math import ceil
 
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.corpus import parquet
-from wsd_dask.formats.corpus.cutting import open_text
+from wsd_dask.formats.corpus.content import parse_all
+from wsd_dask.formats.corpus.cutting import TextFile, UnparsedRecords, open_text
 from wsd_dask.formats.corpus.dated_names import dates_in_names, with_dated_folders
 from wsd_dask.formats.corpus.files import SourceFile
 from wsd_dask.formats.corpus.listing import list_files
@@ -142,8 +143,18 @@ def _divide(file: SourceFile, settings: ReadingSettings, block_bytes: int) -> li
         if text and text.stream.seekable() and text.reader.boundary and has_line_feeds:
             count = ceil(2 * file.size / block_bytes)
             cuts = [file.size * index // count for index in range(count + 1)]
-            return [part(b - a, is_one_block=True, span=range(a, b)) for a, b in pairwise(cuts)]
+            part = partial(part, is_one_block=True, needs_lines=_needs_lines(text))
+            return [part(b - a, span=range(a, b)) for a, b in pairwise(cuts)]
     return [_shard([file], settings, block_bytes)]
+
+
+def _needs_lines(text: TextFile) -> bool:
+    """Whether the first document is named after its line."""
+    head = text.stream.peek()
+    run = UnparsedRecords(head[: text.reader.cut(head, 0) or 0], text, int)
+    ids = parse_all([run], text.reader.settings._replace(skip_bad=True)).documents.ids
+    # If the first is too long to see, counting is the cheaper mistake.
+    return all(id.startswith(f"{text.origin.name}:") for id in ids.to_pylist())
 
 
 def _runs(sizes: list[int], least: int) -> Iterator[tuple[range, int]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from wsd_dask.formats.corpus.markup import ENTITY, MarkupRecord, character_of, closing_tag, records
+from wsd_dask.formats.corpus.markup import MarkupRecord, closing_tag, records
 from wsd_dask.formats.corpus.reader import Chunk, FormatReader, Parsed, ParsedDocument
 from wsd_dask.formats.senseval import context_of, parse_xml
 
@@ -20,7 +20,6 @@ class Senseval(FormatReader):
 
 
 def _document(record: MarkupRecord, chunk: Chunk) -> ParsedDocument:
-    body = ENTITY.sub(lambda entity: entity[0] if character_of(entity) else " ", record.body)
-    instance = parse_xml(f"<instance>{body}</instance>", forgiving=True)
+    instance = parse_xml(f"<instance>{record.body}</instance>", forgiving=True)
     id = record.attributes.get("id") or chunk.id_at(record.line)
     return ParsedDocument(id, "".join(context_of(instance)))

@@ -1,13 +1,16 @@
 """The units of work: a `Shard` is one task's input, and a `DocumentBlock` what it holds at once."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 
+from wsd_dask.errors import WsdError
 from wsd_dask.formats.corpus.content import BlockContent, parse_all
 from wsd_dask.formats.corpus.files import SourceFile
+from wsd_dask.formats.corpus.lines import count_lines
 from wsd_dask.formats.corpus.reader import ReadingSettings, Unparsed
-from wsd_dask.formats.corpus.unpacking import unpack_file, unpack_range
+from wsd_dask.formats.corpus.unpacking import origin_of, unpack_file, unpack_range
+from wsd_dask.formats.streams import explain
 
 _READING_VERSION = 2
 """Part of every key. Raise it when the same bytes come to give other documents."""
@@ -43,6 +46,12 @@ class Shard:
     span: range | None = None
     """The bytes of a plain file, or the row groups of a Parquet file."""
 
+    needs_lines: bool = False
+    """Whether its documents, going by the file's first, are named after their lines."""
+
+    earlier_lines: int | None = None
+    """The lines before ``span``, once `with_line_numbers` has counted them."""
+
     number: int = 0
     lane: int = 0
     lanes: int = 1
@@ -73,7 +82,33 @@ class Shard:
             if self.span is None:
                 yield from unpack_file(file, self.settings, self.block_bytes)
             else:
-                yield from unpack_range(file, self.settings, self.block_bytes, self.span)
+                yield from unpack_range(
+                    file, self.settings, self.block_bytes, self.span, self.earlier_lines
+                )
+
+
+def with_line_numbers(
+    shards: list[Shard], run_all: Callable[[Callable[[Shard], int], list[Shard]], Iterable[int]]
+) -> list[Shard]:
+    """A plan's shards, with lines counted once, by ``run_all``, and not by every worker."""
+    needy = [shard for shard in shards if shard.needs_lines]
+    counts = iter(run_all(_lines_in, needy) if needy else ())
+    numbered, earlier = [], 0
+    for shard in shards:
+        if shard.needs_lines and shard.span:
+            earlier = earlier if shard.span.start else 0
+            shard = replace(shard, earlier_lines=earlier)
+            earlier += next(counts)
+        numbered.append(shard)
+    return numbered
+
+
+def _lines_in(shard: Shard) -> int:
+    [file] = shard.files
+    try:
+        return count_lines(file, shard.span or range(0))
+    except OSError as error:
+        raise WsdError(f"{origin_of(file).path}: {explain(error)}") from None
 
 
 def digest(*values: object) -> str:

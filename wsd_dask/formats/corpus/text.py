@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median, quantiles
 
-from wsd_dask.formats.corpus.markup import ENTITY, character_of
 from wsd_dask.formats.corpus.reader import (
     BLANK_LINE,
     LINE_END,
@@ -16,6 +15,7 @@ from wsd_dask.formats.corpus.reader import (
     ReadingSettings,
 )
 from wsd_dask.formats.decoding import decode_head
+from wsd_dask.formats.entities import ENTITY, character_of
 
 LARGE_BYTES = 256 << 10
 """A file of this size is longer than any article, and is searched for documents of its own."""

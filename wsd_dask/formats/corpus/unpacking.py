@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 
 import pyarrow as pa
 
@@ -18,6 +18,7 @@ from wsd_dask.formats.corpus.cutting import (
     too_long,
 )
 from wsd_dask.formats.corpus.files import SourceFile, check_unchanged
+from wsd_dask.formats.corpus.lines import lines_before
 from wsd_dask.formats.corpus.listing import is_stray
 from wsd_dask.formats.corpus.office import UnparsedOfficeFile, office_kind
 from wsd_dask.formats.corpus.reader import (
@@ -79,7 +80,7 @@ def unpack_file(file: SourceFile, settings: ReadingSettings, size: int) -> Itera
 
 
 def unpack_range(
-    file: SourceFile, settings: ReadingSettings, size: int, span: range
+    file: SourceFile, settings: ReadingSettings, size: int, span: range, known_lines: int | None
 ) -> Iterator[Unparsed]:
     """A range of a Parquet file's row groups, or of a plain file's bytes moved to record ends."""
     origin = origin_of(file)
@@ -90,7 +91,9 @@ def unpack_range(
             elif text := open_text(raw, origin, settings):
                 start, data = records_in(text, span)
                 check_unchanged(file)
-                yield UnparsedRecords(data, text, partial(_lines_before, file, start))
+                yield UnparsedRecords(
+                    data, text, partial(lines_before, file, start, span, known_lines)
+                )
     except FILE_ERRORS as error:
         check_unchanged(file)
         yield _failure(f"{origin.path}, from {span.start:,}", error)
@@ -163,19 +166,6 @@ def _read_whole(stream: io.BufferedReader, known_size: int | None = None) -> byt
             "Download, unpack or split it first."
         )
     return data
-
-
-def _lines_before(file: SourceFile, offset: int) -> int:
-    step = 1 << 24
-    return sum(_count_lines(file, at, min(step, offset - at)) for at in range(0, offset, step))
-
-
-@lru_cache(maxsize=1 << 16)
-def _count_lines(file: SourceFile, start: int, size: int) -> int:
-    """Cached, so that a worker counts through a file once, however many of its ranges it reads."""
-    with open_bytes(file.path) as stream:
-        stream.seek(start)
-        return stream.read(size).count(b"\n")
 
 
 def _check_expansion(unpacked: int, file: SourceFile) -> None:

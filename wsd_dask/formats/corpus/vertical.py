@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from wsd_dask.formats.corpus.fields import kept_from
-from wsd_dask.formats.corpus.markup import MarkupRecord, closing_tag, records, unescape
+from wsd_dask.formats.corpus.markup import MarkupRecord, closing_tag, records
 from wsd_dask.formats.corpus.reader import (
     Chunk,
     FormatReader,
@@ -13,6 +13,7 @@ from wsd_dask.formats.corpus.reader import (
     ReadingSettings,
 )
 from wsd_dask.formats.corpus.sentences import TaggedSentence, document_of_words, natural_text
+from wsd_dask.formats.entities import unescape
 
 _DOCUMENT = re.compile(rb"^<(text|doc)[ >]", re.MULTILINE)
 _WORD_LINE = re.compile(rb"[^ \t]+(?:\t.*)?")

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from wsd_dask.formats.corpus.fields import kept_from
-from wsd_dask.formats.corpus.markup import MarkupRecord, closing_tag, records, unescape
+from wsd_dask.formats.corpus.markup import MarkupRecord, closing_tag, records
 from wsd_dask.formats.corpus.reader import Chunk, FormatReader, Parsed, ParsedDocument
+from wsd_dask.formats.entities import unescape
 
 _START = re.compile(rb'\s*<doc id="[^"]*"[^\n]* title="')
 # An article is plain text, in which "a<b" and "List<T>" stay. But these tags may be left in it.

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path, PurePath
 
 from wsd_dask.errors import WsdError
-from wsd_dask.formats import streams
+from wsd_dask.formats import remote, streams
 from wsd_dask.formats.corpus.listing import is_stray, list_files
 from wsd_dask.formats.decoding import read_head, read_text
 from wsd_dask.formats.labelled.records import OWN_COLUMNS, SYNONYMS
@@ -39,7 +39,7 @@ class LabelledFile:
 
     @property
     def folder_name(self) -> str:
-        is_url = streams.is_url(self.location)
+        is_url = remote.is_url(self.location)
         return (self.path if is_url else Path(self.location).absolute()).parent.name
 
     def text(self, language: str | None = None) -> str:
@@ -72,13 +72,13 @@ class LabelledFile:
 
     def matching(self, pattern: str, *, up: int = 0) -> list["LabelledFile"]:
         """The files that fit a pattern, in the same folder or ``up`` folders above."""
-        if not streams.is_url(self.location):
+        if not remote.is_url(self.location):
             folder = Path(self.location).absolute().parents[: up + 1][-1]
             locations = [str(path) for path in folder.glob(pattern) if path.is_file()]
         else:
-            system, path = streams.filesystem_of(self.location)
+            system, path = remote.filesystem_of(self.location)
             matches = system.glob(f"{path.rsplit('/', up + 1)[0]}/{pattern}")
-            locations = [streams.url_beside(self.location, match) for match in matches]
+            locations = [remote.url_beside(self.location, match) for match in matches]
         return [replace(self, location=location) for location in sorted(locations)]
 
 
@@ -97,9 +97,6 @@ def find_files(
             raise WsdError(
                 f"'{source[:40]}…' is text, not a path. Give each text in a dict with its word."
             )
-        if is_workbook(source) and Path(source).is_file():
-            yield LabelledFile(str(Path(source).absolute()), encoding)
-            continue
         try:
             files, _ = list_files([source])
         except WsdError as error:
