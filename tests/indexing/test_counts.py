@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import wsd_dask
 from tests.corpora import index_in_shards, make_documents
-from wsd_dask.indexing.cooccurrence import add_counts
+from wsd_dask.indexing.neighbours import add_counts
 from wsd_dask.indexing.vocabulary import Vocabulary
 from wsd_dask.language import get_language
 from wsd_dask.language.conflation import Conflation

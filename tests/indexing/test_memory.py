@@ -215,7 +215,7 @@ def test_a_temporary_store_lives_as_long_as_any_part_of_the_result():
     place, counts = info.store, info.matrix.to_dask()
     del info
     gc.collect()
-    assert counts.sum().compute(scheduler="sync") > 0
+    assert counts.compute(scheduler="sync").nnz
     del counts
     gc.collect()
     assert not os.path.exists(place)
@@ -233,3 +233,22 @@ def test_documents_from_memory_are_not_lost_to_a_later_call(tmp_path):
 def test_help_imports_nothing_heavy():
     code = "import sys, wsd_dask.options.index; print({'pandas', 'dask', 'numpy'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize("partitions", [0, 3])
+def test_the_one_long_column_is_the_text(partitions, capfd):
+    frame = pd.DataFrame({"speaker": ["Ann Lee"] * 3, "speech": [TEXTS[0], TEXTS[1], "No."]})
+    if partitions:
+        frame = dask.dataframe.from_pandas(frame, partitions)
+    assert [each.text for each in stored(wsd_dask.index(frame))] == [*TEXTS[:2], "No."]
+    assert "Took the text from 'speech'" in capfd.readouterr().err
+
+
+def test_fields_are_kept_on_request(tmp_path):
+    rows = [{"text": "one", "publication": "Times", "meta": {"author": "Lee"}, "n": 1e15}]
+    for corpus in (rows, write_jsonl(tmp_path / "in.jsonl", rows)):
+        (document,) = stored(wsd_dask.index(corpus, keep_field=["meta.author", "n"]))
+        assert document.source == "Times"
+        assert document.fields.items() >= {"meta.author": "Lee", "n": "1" + "0" * 15}.items()
+        with pytest.raises(WsdError, match="No document has a value for --keep-field autor"):
+            wsd_dask.index(corpus, keep_field="autor")

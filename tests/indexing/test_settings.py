@@ -42,7 +42,7 @@ def test_reading_settings_stay_and_can_be_changed_back(index):
     assert index().documents == 4
     assert index(drop_duplicates=False).documents == 12
     assert index().documents == 16
-    assert index(split="paragraph").documents == 5
+    assert index(split="file").documents == 5
     assert index().documents == 6
 
 

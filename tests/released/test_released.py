@@ -1,9 +1,12 @@
 """Stores and models of version 0.1.0 open, and give what they gave then."""
 
+import shutil
+
 import pytest
 
 import wsd_dask
 from tests.corpora import read_jsonl
+from wsd_dask.language import TOKENIZER_VERSION
 
 MODELS = [
     "cloze", "cloze-stem", "nb-local", "nb-global", "kmeans", "kmeans-frequency", "kmeans-chi2-svd",
@@ -50,3 +53,21 @@ def test_a_store_gives_the_same_counts(released, expected, store):
 def test_senses_are_discovered_in_a_store(cluster, released, tmp_path, store, word):
     found = wsd_dask.discover(released / "stores" / store, word, senses=2, output=tmp_path / "out")
     assert len(found.words[word].senses) == 2
+
+
+@pytest.mark.parametrize("name", ["en", "zh"])
+def test_a_store_is_added_to_with_its_own_tokens_and_settings(cluster, released, tmp_path, name):
+    store = shutil.copytree(released / "stores" / name, tmp_path / "store")
+    before = wsd_dask.info(store)
+    assert set(before.open_store().segments[0].documents()["source"].to_pylist()) == {""}
+    grown = wsd_dask.index([store, released / "inputs" / f"{name}-new.jsonl"], output=store)
+    assert (grown.documents, grown.language, grown.window) == (70, name, before.window)
+    assert {segment.facts.tokenizer for segment in grown.open_store().segments} == {1}
+    assert [*store.glob("layers/*/cloze-*")]
+    words, counts = grown.matrix.row_words, grown.matrix.dense().tolist()
+
+    sources = [released / "inputs" / f"{name}{part}.jsonl" for part in ("", "-new")]
+    again = wsd_dask.index(sources, output=store, replace=True)
+    assert (again.matrix.row_words, again.matrix.dense().tolist()) == (words, counts)
+    renewed = wsd_dask.index(sources, output=store, rebuild=True).open_store()
+    assert {segment.facts.tokenizer for segment in renewed.segments} == {TOKENIZER_VERSION}

@@ -10,4 +10,6 @@ from wsd_dask.store import Store
 @verb(InfoOptions)
 def info(options: InfoOptions) -> StoreInfo:
     store = Store.open(options.store)
-    return StoreInfo.of(store) if options.word is None else WordInfo.of_word(store, options.word)
+    if options.word is None:
+        return StoreInfo.of(store)
+    return WordInfo.of_word(store, options.word, options)

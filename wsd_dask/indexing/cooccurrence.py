@@ -1,29 +1,30 @@
-"""Counting which words stand near which."""
+"""The co-occurrence matrix: counted afresh, or from an earlier one and what has changed."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 
-from wsd_dask.arrays import Ints, kernel, positions_in
+from wsd_dask.arrays import Ints, bounds_of, kernel, positions_in
 from wsd_dask.errors import WsdError
+from wsd_dask.indexing.changes import Change
+from wsd_dask.indexing.neighbours import add_counts as add_counts
+from wsd_dask.indexing.neighbours import count_neighbours, even_groups
 from wsd_dask.indexing.vocabulary import Vocabulary
 from wsd_dask.language.conflation import Conflation
-from wsd_dask.language.tokens import Tokens
 from wsd_dask.store import Segment, Store
-from wsd_dask.store.matrix import Matrix
+from wsd_dask.store.matrix import Cells, Matrix, cell_ranges, compress
 
 if TYPE_CHECKING:
-    from wsd_dask.cluster import Cluster
+    from wsd_dask.cluster import Cluster, Future
 
 # Each worker adds into one dense block, of four bytes a cell.
 MAX_CELLS = 250_000_000
-# A task takes no more than this, so that a lost worker costs little and a new one finds work.
-WORDS_PER_TASK = 100_000_000
-# Adding up one more block takes about as long as counting this many.
-LEAST_WORDS_PER_TASK = 5_000_000
+# The workers' blocks are added up and written in bands of rows, of about this many cells.
+BAND_CELLS = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -56,14 +57,40 @@ def matrix_of(
     return Matrix(store.layer("cooccurrence", settings, apart=apart))
 
 
+def share_out(store: Store, workers: int) -> list[list[Segment]]:
+    return even_groups(store.segments, workers)
+
+
+@dataclass(frozen=True)
+class _Grid:
+    """What a matrix counts. Its methods are tasks."""
+
+    rows: pa.Array
+    columns: pa.Array
+    window: int
+    conflation: Conflation
+
+    def count(self, segments: Sequence[Segment]) -> Ints:
+        return count_neighbours(segments, self.rows, self.columns, self.window, self.conflation)
+
+    def bands(self) -> list[slice]:
+        height = max(1, BAND_CELLS // max(1, len(self.columns)))
+        return [slice(at, at + height) for at in range(0, max(1, len(self.rows)), height)]
+
+
 def build_matrix(
     cluster: "Cluster",
     store: Store,
     vocabulary: Vocabulary,
     counting: Counting,
     columns: Sequence[str] | None = None,
+    *,
+    change: Change | None = None,
 ) -> Matrix:
-    """The matrix of the commonest content words, or of those and the given ``columns``."""
+    """The matrix of the commonest content words, or of those and the given ``columns``.
+
+    With a ``change``, the counts start from the earlier store's own matrix where that saves work.
+    """
     matrix = matrix_of(store, counting, vocabulary.conflation, columns)
     if matrix.group.exists():
         return matrix
@@ -72,105 +99,119 @@ def build_matrix(
     row_words = pa.array(content[: counting.rows], pa.large_string())
     column_words = pa.array(columns or content[: counting.columns], pa.large_string())
     _check_size(len(row_words), len(column_words))
+    grid = _Grid(row_words, column_words, counting.window, vocabulary.conflation)
     with cluster.stage("count neighbours"):
-        settings = row_words, column_words, counting.window, vocabulary.conflation
-        blocks = cluster.map(count_neighbours, share_out(store, cluster.workers), *settings)
-        total = cluster.reduce(add_counts, blocks, fan_in=2)
-        del blocks
-        cluster.gather(cluster.submit(matrix.write, total, row_words, column_words))
+        if change and (earlier := _carried_over(cluster, change, grid)):
+            added = _counted(cluster, change.added, grid, earlier)
+            bands = _subtracted(cluster, added, _counted(cluster, change.removed, grid))
+        else:
+            bands = _counted(cluster, store.segments, grid)
+        _write(cluster, matrix, bands, grid)
     return matrix
 
 
-def share_out(store: Store, workers: int) -> list[list[Segment]]:
-    """Segments in even groups, for tasks whose result is as large for one as for many."""
-    rounds = -(-store.words // (workers * WORDS_PER_TASK))
-    count = min(workers * rounds, len(store.segments), -(-store.words // LEAST_WORDS_PER_TASK))
-    groups: list[list[Segment]] = [[] for _ in range(count)]
-    loads = np.zeros(len(groups))
-    for segment in sorted(store.segments, key=lambda segment: -segment.facts.words):
-        groups[lightest := loads.argmin()].append(segment)
-        loads[lightest] += segment.facts.words
-    return groups
+def _counted(
+    cluster: "Cluster", segments: Sequence[Segment], grid: _Grid, *others: "Future"
+) -> list["Future"]:
+    """For each band, the sum of the segments' counts and of ``others``. Empty if both are."""
+    blocks = [*others, *cluster.map(grid.count, even_groups(segments, cluster.workers))]
+    return [
+        cluster.reduce(
+            add_counts, [cluster.submit(_band, block, rows, priority=1) for block in blocks]
+        )
+        for rows in (grid.bands() if blocks else [])
+    ]
 
 
-def count_neighbours(
-    segments: Sequence[Segment],
-    rows: pa.Array,
-    columns: pa.Array,
-    window: int,
-    conflation: Conflation,
-) -> Ints:
-    """(rows, columns) counts, in 16 bits if they fit, since they will be sent and added up."""
-    counts: Ints = np.zeros((len(rows), len(columns)), np.uint32)
-    ceiling = 0
-    for segment in segments:
-        ceiling += segment.facts.words * 2 * window
-        if ceiling >= 2**32:
-            ceiling = int(counts.max(initial=0)) + segment.facts.words * 2 * window
-            counts = _widened(counts, ceiling)
-        add_neighbours(counts, segment.tokens(), rows, columns, window, conflation)
-    return counts if counts.max(initial=0) >= 2**16 else counts.astype(np.uint16)
+def _band(block: Ints, rows: slice) -> Ints:
+    return block[rows]
 
 
-def add_neighbours(
-    counts: Ints,
-    tokens: Tokens,
-    rows: pa.Array,
-    columns: pa.Array,
-    window: int,
-    conflation: Conflation,
-) -> None:
-    words = conflation.apply(tokens.words)
-    places = np.stack([positions_in(words, rows), positions_in(words, columns)], axis=1)
-    _slide(counts, tokens.stream.ids, tokens.stream.bounds, places, window)
+def _subtracted(cluster: "Cluster", bands: list["Future"], less: list["Future"]) -> list["Future"]:
+    if not less:
+        return bands
+    return [cluster.submit(np.subtract, *pair) for pair in zip(bands, less, strict=True)]
 
 
-def add_counts(blocks: list[Ints]) -> Ints:
-    ceiling = sum(int(block.max(initial=0)) for block in blocks)
-    return sum(blocks[1:], start=_widened(blocks[0], ceiling))
+def _carried_over(cluster: "Cluster", change: Change, grid: _Grid) -> "Future | None":
+    """The earlier store's counts for this grid's words, or None if its matrix is of no help.
+
+    The words that have since come among the commonest were never counted in its segments, so
+    those are searched for these few words alone.
+    """
+    counting = Counting(**change.earlier.counting)
+    matrix = matrix_of(change.earlier, counting, grid.conflation)
+    if counting.window != grid.window or not matrix.group.exists():
+        return None
+    newcomers = sorted(
+        {*grid.rows.to_pylist()}.difference(matrix.row_words)
+        | {*grid.columns.to_pylist()}.difference(matrix.column_words)
+    )
+    everyone = pa.concat_arrays([grid.rows, grid.columns]).unique()
+    if len(newcomers) * len(everyone) > len(grid.rows) * len(grid.columns):
+        return None
+    near = _Grid(pa.array(newcomers, pa.large_string()), everyone, grid.window, grid.conflation)
+    groups = even_groups(change.earlier.segments, cluster.workers) if newcomers else [[]]
+    counts = cluster.reduce(add_counts, cluster.map(near.count, groups), fan_in=2)
+    return cluster.submit(_filled_in, cluster.submit(_rearranged, matrix, grid), grid, counts, near)
 
 
-def _widened(counts: Ints, ceiling: int) -> Ints:
-    return counts.astype(np.promote_types(counts.dtype, np.min_scalar_type(ceiling)), copy=False)
+def _rearranged(matrix: Matrix, grid: _Grid) -> Ints:
+    """A stored matrix's counts, in the rows and columns that the grid has for the same words."""
+    rows = positions_in(pa.array(matrix.row_words, pa.large_string()), grid.rows)
+    columns = positions_in(pa.array(matrix.column_words, pa.large_string()), grid.columns)
+    stored = matrix.rows(0, len(rows))
+    # Words that have dropped out are at -1, and so land in a last row and column that are cut off.
+    counts = np.zeros((len(grid.rows) + 1, len(grid.columns) + 1), stored.dtype)
+    _scatter(stored.data, stored.indices, stored.indptr, rows, columns, counts)
+    return counts[:-1, :-1]
 
 
 @kernel
-def _slide(counts: Ints, ids: Ints, bounds: Ints, places: Ints, window: int) -> None:
-    """Add every window to its word's row.
+def _scatter(
+    data: Ints, indices: Ints, indptr: Ints, rows: Ints, columns: Ints, counts: Ints
+) -> None:
+    for row in range(len(rows)):
+        cells = counts[rows[row]]
+        for cell in range(indptr[row], indptr[row + 1]):
+            cells[columns[indices[cell]]] = data[cell]
 
-    Windows are sorted by row first, so that a row stays in the cache while all of its are added.
-    """
-    # The column words alone, in order, and how many of them come before each position.
-    columns, before = np.empty(len(ids) + 1, np.uint32), np.zeros(len(ids) + 1, np.uint32)
-    rows, slots = np.empty(len(ids), np.int32), np.zeros(len(counts) + 2, np.int64)
-    seen = 0
-    for at in range(len(ids)):
-        row, column = places[ids[at], 0], places[ids[at], 1]
-        rows[at], columns[seen] = row, column
-        seen += column >= 0
-        before[at + 1] = seen
-        slots[row + 2] += 1
-    slots[1] = 0
-    slots = np.cumsum(slots)
 
-    spans = np.empty((slots[-1], 2), np.uint32)
-    for document in range(len(bounds) - 1):
-        start, stop = bounds[document], bounds[document + 1]
-        for at in range(start, stop):
-            if rows[at] >= 0:
-                slot = slots[rows[at] + 1]
-                slots[rows[at] + 1] += 1
-                spans[slot, 0] = before[max(at - window, start)]
-                spans[slot, 1] = before[min(at + window + 1, stop)]
+def _filled_in(block: Ints, grid: _Grid, counts: Ints, near: _Grid) -> Ints:
+    """Being neighbours is mutual, so a newcomer's counts give its column as well as its row."""
+    block = block.astype(np.promote_types(block.dtype, counts.dtype), order="C")
+    for lines, own, other in [(block, grid.rows, grid.columns), (block.T, grid.columns, grid.rows)]:
+        places = positions_in(near.rows, own)
+        lines[places[places >= 0]] = counts[places >= 0][:, positions_in(other, near.columns)]
+    return block
 
-    own_column = np.full(len(counts), -1, np.int32)
-    for row, column in places:
-        if row >= 0:
-            own_column[row] = column
-    for row in range(len(counts)):
-        cells = counts[row]
-        for slot in range(slots[row], slots[row + 1]):
-            for near in range(np.uint64(spans[slot, 0]), np.uint64(spans[slot, 1])):
-                cells[columns[near]] += np.uint32(1)
-        if own_column[row] >= 0:  # each window held its own centre
-            cells[own_column[row]] -= np.uint32(slots[row + 1] - slots[row])
+
+def _write(cluster: "Cluster", matrix: Matrix, bands: list["Future"], grid: _Grid) -> None:
+    """Only the rows' lengths come to the client. They say where each band's cells belong."""
+    compressed = [cluster.submit(compress, band) for band in bands]
+    bands.clear()  # so that the workers may forget them
+    lengths, kinds = zip(
+        *cluster.gather([cluster.submit(_layout, b) for b in compressed]), strict=True
+    )
+    starts = bounds_of([band.sum() for band in lengths]).tolist()
+    writes = []
+    for start, stop in cell_ranges(starts[-1]):
+        parts = [
+            cluster.submit(_cells, band, slice(max(0, start - first), stop - first))
+            for band, (first, last) in zip(compressed, pairwise(starts), strict=True)
+            if first <= stop and start <= last
+        ]
+        place = start, starts[-1], np.result_type(*kinds)
+        writes.append(cluster.submit(matrix.write_cells, parts, *place))
+    cluster.gather(writes)
+    matrix.finish(bounds_of(np.concatenate(lengths)), grid.rows, grid.columns)
+
+
+def _layout(band: tuple[Cells, Ints]) -> tuple[Ints, np.dtype]:
+    (data, _), indptr = band
+    return np.diff(indptr), data.dtype
+
+
+def _cells(band: tuple[Cells, Ints], run: slice) -> Cells:
+    (data, indices), _ = band
+    return data[run], indices[run]

@@ -9,7 +9,7 @@ import dask
 
 from wsd_dask.cluster import Cluster
 from wsd_dask.errors import WsdError
-from wsd_dask.formats.corpus import text_size
+from wsd_dask.formats.corpus import ReadingSettings, text_size
 from wsd_dask.formats.streams import is_url
 from wsd_dask.indexing.settings import StoreSettings
 from wsd_dask.indexing.settings import user_dictionary as user_dictionary
@@ -134,10 +134,12 @@ def _require_as_asked(store: Store, options: SourceOptions, language: str | None
             f"{store.root.url} was indexed with --language {store.language}, but this job is in "
             f"{language}. Name a corpus in that language."
         )
-    if options.user_dictionary or (options.drop_duplicates and not store.duplicates_dropped):
+    lacks_field = not {*ReadingSettings.of(options, store.language).kept_fields} <= {*store.fields}
+    has_duplicates = options.drop_duplicates and not store.duplicates_dropped
+    if options.user_dictionary or lacks_field or has_duplicates:
         raise WsdError(
-            f"{store.root.url} is indexed already. Give --user-dictionary and --drop-duplicates "
-            "to `wsd index`."
+            f"{store.root.url} is indexed already. Give --user-dictionary, --keep-field and "
+            "--drop-duplicates to `wsd index`."
         )
 
 

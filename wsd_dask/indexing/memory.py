@@ -8,10 +8,19 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from wsd_dask.console import announce
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.corpus.columns import with_text_column
 from wsd_dask.formats.corpus.dates import iso_date
-from wsd_dask.formats.corpus.fields import find_fields
+from wsd_dask.formats.corpus.fields import (
+    SAMPLE_ROWS,
+    FieldPath,
+    as_text,
+    find_fields,
+    lacks_text_name,
+    long_text_column,
+    text_choice,
+)
 from wsd_dask.formats.corpus.reader import ReadingSettings
 from wsd_dask.formats.records import Documents
 from wsd_dask.options.reading import ReadingOptions
@@ -77,6 +86,28 @@ def documents_of(
     return _of_items(items, _ids(range(len(items)), prefix), options), range(len(items))
 
 
+def first_rows(given: Any) -> list[Mapping[str, Any]]:
+    """A sample of a frame or a list of dicts. Anything else has no columns to choose from."""
+    if hasattr(type(given), "iloc") and given.ndim == 2 and not given.columns.has_duplicates:
+        return list(given.head(SAMPLE_ROWS).rename(columns=str).to_dict("records"))
+    sample = given[:SAMPLE_ROWS] if isinstance(given, list) else []
+    return [{str(name): row[name] for name in row} for row in sample if isinstance(row, Mapping)]
+
+
+def needs_text_column(frame: Any, options: ReadingOptions) -> bool:
+    settings = ReadingSettings.of(options, "")
+    return frame.ndim == 2 and lacks_text_name(map(str, frame.columns), settings)
+
+
+def with_text_field(rows: Sequence[Mapping[str, Any]], options: ReadingOptions) -> ReadingOptions:
+    """The options, naming the one long text column if none has a usual name."""
+    names = {name for row in rows for name in row}
+    if lacks_text_name(names, ReadingSettings.of(options, "")) and (name := long_text_column(rows)):
+        announce(f"{text_choice(name)}.")
+        return replace(options, text_field=name)
+    return options
+
+
 def _of_items(items: list[Any], ids: pa.Array, options: ReadingOptions | None) -> Documents:
     if all(isinstance(item, str) or _is_missing(item) for item in items):
         blank = pa.array([""] * len(items), _STRING)
@@ -92,14 +123,14 @@ def _of_items(items: list[Any], ids: pa.Array, options: ReadingOptions | None) -
 
 def _of_records(records: list[Document], ids: pa.Array, options: ReadingOptions) -> Documents:
     columns = {name: _column([getattr(each, name) for each in records]) for name in _ROLES}
-    columns["source"] = _column([each.source for each in records])
-    for name, column in _columns_of([each.fields for each in records]).items():
-        columns[f"{name}_" if name in columns else name] = column
     documents = _of_columns(columns, ids, ReadingOptions(date_order=options.date_order))
+    fields = {"source": _strings(_column([each.source for each in records]))}
+    for name, column in _columns_of([each.fields for each in records]).items():
+        fields[f"{name}_" if name in (*_ROLES, "source") else name] = _strings(column)
     cut = [each if each.pieces and "".join(each.pieces) == each.text else None for each in records]
     lists = [[each and getattr(each, name) for each in cut] for name in ("pieces", "tags")]
     pieces, tags = (pa.array(rows, pa.large_list(_STRING)) if any(rows) else None for rows in lists)
-    return replace(documents, pieces=pieces, tags=tags)
+    return replace(documents, pieces=pieces, tags=tags, fields=fields)
 
 
 def _of_pandas(frame: Any, options: ReadingOptions) -> Documents:
@@ -126,24 +157,23 @@ def _of_columns(
         found = find_fields(tuple(columns), settings)
     except LookupError as error:
         raise WsdError(f"In the documents given, {error}") from None
-    roles = {role: path.name for role, path in found.items() if role in _ROLES}
-    if ids_win:
-        roles.pop("id", None)
-    if pa.types.is_nested(columns[roles["text"]].type):
-        raise WsdError(f"The column '{roles['text']}' does not hold strings. Give text_field.")
+    paths = {role: path for role, path in found.items() if not (ids_win and role == "id")}
+    if pa.types.is_nested(columns[paths["text"].name].type) and not paths["text"].keys:
+        raise WsdError(f"The column '{paths['text'].name}' does not hold strings. Give text_field.")
+    taken = {paths[role].name for role in _ROLES if role in paths}
+    fields = {role: _strings(columns[path.name], path) for role, path in paths.items()}
     own_ids, texts, titles, dates = (
-        _strings(columns[roles[role]] if role in roles else pa.nulls(len(ids))) for role in _ROLES
+        fields.pop(role) if role in fields else _texts([""] * len(ids)) for role in _ROLES
     )
-    spellings = pc.dictionary_encode(pc.replace_substring_regex(dates, r"[T ]\d\d:\d\d:.*Z?$", ""))
+    for name, column in columns.items():
+        is_kept = name in paths and paths[name] == FieldPath(name)
+        if not (is_kept or name in taken or pa.types.is_nested(column.type)):
+            fields[f"{name}_" if name in fields or name in _ROLES else name] = _strings(column)
+    spellings = pc.dictionary_encode(pc.replace_substring_regex(dates, r"[T ]\d\d:\d\d:.*", ""))
     try:
         days = [iso_date(date, options.date_order) for date in spellings.dictionary.to_pylist()]
     except ValueError as error:
-        raise WsdError(f"In the column '{roles['date']}', {error}") from None
-    fields = {
-        f"{name}_" if name in _ROLES else name: _strings(column)
-        for name, column in columns.items()
-        if name not in roles.values() and not pa.types.is_nested(column.type)
-    }
+        raise WsdError(f"In the column '{paths['date'].name}', {error}") from None
     ids = pc.if_else(pc.equal(own_ids, ""), ids, own_ids)
     return Documents(ids, texts, titles, _texts(days).take(spellings.indices), fields=fields)
 
@@ -162,9 +192,13 @@ def _column(values: Any) -> pa.Array:
     return column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
 
 
-def _strings(column: pa.Array) -> pa.Array:
+def _strings(column: pa.Array, path: FieldPath | None = None) -> pa.Array:
     if isinstance(column.type, pa.BaseExtensionType) or pa.types.is_duration(column.type):
         column = pa.array(column.to_pandas().astype("string"))
+    # Arrow cannot write a nested value, and gives a large number an exponent.
+    if pa.types.is_nested(column.type) or pa.types.is_floating(column.type):
+        values = column.to_pylist()
+        return _texts([as_text(path.within(value) if path else value) for value in values])
     try:
         return column.cast(_STRING).fill_null("")
     except pa.ArrowException as error:

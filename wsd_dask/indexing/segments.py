@@ -1,6 +1,7 @@
 """Documents to segments: the only step that reads and tokenizes text."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -17,7 +18,7 @@ from wsd_dask.cluster import Cluster
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.corpus import BlockContent, Choice, Shard, with_line_numbers
 from wsd_dask.formats.records import Documents
-from wsd_dask.indexing.memory import documents_of
+from wsd_dask.indexing.memory import documents_of, first_rows, needs_text_column, with_text_field
 from wsd_dask.language.tokens import Tokens
 from wsd_dask.options.reading import ReadingOptions
 from wsd_dask.store import ArrayGroup, Segment, Tokenization, fingerprint
@@ -45,9 +46,17 @@ class SegmentWriter:
     folder: ArrayGroup
     tokenization: Tokenization
 
-    def tokenize_shard(self, shard: Shard) -> list[Written]:
+    def name_of(self, shard: Shard) -> str:
+        return fingerprint(shard.key, self.tokenization, VERSION)
+
+    def tokenize_shard(self, entry: tuple[Shard, list[Segment]]) -> list[Written]:
+        """The shard comes with the segments that it gave before, which spare unpacking it."""
+        shard, known = entry
+        own = list(enumerate(known))[shard.lane :: shard.lanes]
+        if known and all(segment.group.is_intact() for _, segment in own):
+            return [Written((shard.number, n), segment, is_reused=True) for n, segment in own]
         return [
-            self._write(block.key, block.order, shard.paths[0], block.content)
+            self._write(block.key, block.order, shard.paths[0], block.content, self.name_of(shard))
             for block in shard.blocks()
         ]
 
@@ -72,6 +81,7 @@ class SegmentWriter:
         order: tuple[int, ...],
         place: str,
         read: Callable[[], BlockContent],
+        shard: str = "",
     ) -> Written:
         group = self.folder / fingerprint(key, self.tokenization, VERSION)
         if segment := Segment.find(group):
@@ -83,18 +93,29 @@ class SegmentWriter:
             raise WsdError(f"{place} is Chinese. Add --language zh.")
         about = {"id": documents.ids, "title": documents.titles, "date": documents.dates}
         table = pa.table({**about, **documents.fields})
-        segment = Segment.write(group, tokens, table, _digests(documents.texts), skipped)
+        segment = Segment.write(group, tokens, table, _digests(documents.texts), skipped, shard)
         return Written(order, segment, is_reused=False, choices=choices)
 
 
-def tokenize_shards(cluster: Cluster, writer: SegmentWriter, shards: list[Shard]) -> list[Written]:
+def by_shard(segments: Sequence[Segment]) -> defaultdict[str, list[Segment]]:
+    grouped = defaultdict(list)
+    for segment in segments:
+        grouped[segment.facts.shard].append(segment)
+    return grouped
+
+
+def tokenize_shards(
+    cluster: Cluster, writer: SegmentWriter, shards: list[Shard], earlier: Sequence[Segment]
+) -> list[Written]:
+    known = by_shard(earlier)
+    old = [shard for shard in shards if writer.name_of(shard) in known]
+    new = [shard for shard in shards if writer.name_of(shard) not in known]
     with cluster.stage("tokenize"):
-        shards = with_line_numbers(
-            shards, lambda count, some: cluster.gather(cluster.map(count, some))
-        )
+        new = with_line_numbers(new, lambda count, some: cluster.gather(cluster.map(count, some)))
         # The smallest last, so that the workers end together.
-        shards = sorted(shards, key=lambda shard: -shard.size / shard.lanes)
-        return _in_order(cluster.gather(cluster.map(writer.tokenize_shard, shards)))
+        new.sort(key=lambda shard: -shard.size / shard.lanes)
+        entries = [(shard, known[writer.name_of(shard)]) for shard in [*new, *old]]
+        return _in_order(cluster.gather(cluster.map(writer.tokenize_shard, entries)))
 
 
 def tokenize_collection(
@@ -105,12 +126,18 @@ def tokenize_collection(
     if dask.is_dask_collection(collection):
         if not hasattr(collection, "npartitions") or hasattr(collection, "chunks"):
             raise WsdError("Of Dask's collections, a corpus can be a Bag, DataFrame or Series.")
+        parts = collection.to_delayed()
+        if hasattr(collection, "iloc") and needs_text_column(collection, options):
+            (first,) = cluster.compute([dask.delayed(first_rows)(parts[0])])
+            options = with_text_field(cluster.gather(first), options)
         tokenize = partial(writer.tokenize_partition, options=options, size=size)
         task = dask.delayed(tokenize, name="tokenize", pure=False)
-        tasks = [task(part, number) for number, part in enumerate(collection.to_delayed())]
+        tasks = [task(part, number) for number, part in enumerate(parts)]
         with cluster.stage("tokenize"):
-            return _in_order(cluster.gather(cluster.client.compute(tasks)))
-    blocks = _blocks_of(documents_of(collection, options)[0], size)
+            return _in_order(cluster.gather(cluster.compute(tasks)))
+    blocks = _blocks_of(
+        documents_of(collection, with_text_field(first_rows(collection), options))[0], size
+    )
     entries = (((number,), block) for number, block in enumerate(blocks))
     quietly = {"distributed.admin.large-graph-warning-threshold": "1TB"}
     with cluster.stage("tokenize"), dask.config.set(quietly):

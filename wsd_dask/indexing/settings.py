@@ -9,7 +9,8 @@ from wsd_dask.errors import WsdError, no_such
 from wsd_dask.formats.decoding import read_text
 from wsd_dask.formats.lists import read_words
 from wsd_dask.indexing.cooccurrence import Counting
-from wsd_dask.language import get_language
+from wsd_dask.language import TOKENIZER_VERSION, get_language
+from wsd_dask.language.spelling import normalize
 from wsd_dask.options.declare import listed
 from wsd_dask.options.index import IndexOptions, SourceOptions
 from wsd_dask.options.reading import ReadingOptions
@@ -27,12 +28,16 @@ class StoreSettings:
     drop_duplicates: bool
     counting: Counting
 
+    @property
+    def reading_options(self) -> ReadingOptions:
+        return ReadingOptions(**self.reading)
+
     @classmethod
     def for_one_job(cls, options: SourceOptions, like: Tokenization | None) -> "StoreSettings":
         """Of a store that is made on the way. The job's own counting settings make layers."""
         tokenization = like or Tokenization(options.language or "en", user_dictionary(options))
         counting = Counting(stop_words("default", tokenization.language))
-        reading = _unusual({name: getattr(options, name) for name in _READING})
+        reading = _only_set({name: getattr(options, name) for name in _READING})
         return cls(tokenization, reading, options.drop_duplicates, counting)
 
     @classmethod
@@ -51,9 +56,12 @@ class StoreSettings:
             given["stop_words"] = stop_words(given.get("stop_words", "default"), language)
         _announce_kept({name: kept[name] for name in kept if name not in given}, language)
         values = kept | given
+        # A store keeps its own tokens, which the models that were made from it expect.
+        is_same = earlier is not None and language == earlier.language and not options.rebuild
+        version = earlier.tokenizer if earlier and is_same else TOKENIZER_VERSION
         return cls(
-            Tokenization(language, values.get("user_dictionary", ())),
-            _unusual({name: values[name] for name in _READING if name in values}),
+            Tokenization(language, values.get("user_dictionary", ()), version),
+            _only_set({name: values[name] for name in _READING if name in values}),
             values.get("drop_duplicates", False),
             Counting(**{name: values[name] for name in _COUNTING if name in values}),
         )
@@ -68,13 +76,16 @@ def user_dictionary(options: SourceOptions) -> tuple[str, ...]:
 
 def stop_words(location: Any, language: str) -> tuple[str, ...]:
     """The list in a file, or the language's own for ``default``."""
-    words = get_language(language).stop_words if location == "default" else read_words(location)
+    tools = get_language(language)
+    if location == "default":
+        return tuple(sorted(tools.stop_words))
+    # As typed too, since an earlier version of the tokenizer spells some words in another way.
+    words = [each for word in read_words(location) for each in (normalize(word), tools.spell(word))]
     return tuple(sorted(set(words)))
 
 
 def _given(options: IndexOptions) -> dict[str, Any]:
-    defaults = {field.name: field.default for field in fields(options)}
-    given = {n: v for n in _KEPT if (v := getattr(options, n)) not in (defaults[n], None, [])}
+    given = {name: v for name in _KEPT if (v := getattr(options, name)) not in (None, (), [])}
     for name in given.keys() & _COUNTING:
         given[name], *others = dict.fromkeys(listed(given[name]))
         if others:
@@ -96,9 +107,8 @@ def _settings_of(store: Store) -> dict[str, Any]:
     }
 
 
-def _unusual(reading: Mapping[str, Any]) -> dict[str, Any]:
-    defaults = vars(ReadingOptions())
-    return {name: value for name, value in reading.items() if value and value != defaults[name]}
+def _only_set(reading: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in reading.items() if value}
 
 
 def _announce_kept(kept: Mapping[str, Any], language: str) -> None:

@@ -1,21 +1,34 @@
 """Making a store, or bringing one up to date without losing what it holds."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fnmatch import fnmatch
+from itertools import compress
 
 from wsd_dask.cluster import Cluster
 from wsd_dask.console import announce
 from wsd_dask.errors import WsdError
-from wsd_dask.indexing.cooccurrence import build_matrix
-from wsd_dask.indexing.corpus import corpus_bytes, corpus_sources, names_a_store, small_bytes
+from wsd_dask.formats.remote import without_password
+from wsd_dask.indexing.changes import Change
+from wsd_dask.indexing.cooccurrence import Counting, build_matrix
+from wsd_dask.indexing.corpus import (
+    SMALL_WORDS,
+    corpus_bytes,
+    corpus_sources,
+    names_a_store,
+    small_bytes,
+)
 from wsd_dask.indexing.duplicates import count_shared
+from wsd_dask.indexing.neighbours import QUICKLY_SEARCHED_WORDS
 from wsd_dask.indexing.settings import StoreSettings
-from wsd_dask.indexing.tokenizing import IN_MEMORY, tokenize_sources
+from wsd_dask.indexing.tokenizing import IN_MEMORY, source_name, tokenize_sources, unread_bytes
 from wsd_dask.indexing.vocabulary import build_vocabulary
+from wsd_dask.language import TOKENIZER_VERSION
 from wsd_dask.language.conflation import Conflation
 from wsd_dask.options.corpus import InMemory, Source
 from wsd_dask.options.index import IndexOptions
-from wsd_dask.store import ArrayGroup, Segment, Store
+from wsd_dask.store import ArrayGroup, DamageError, Store
 from wsd_dask.store.locations import is_within, root_of
 from wsd_dask.store.manifest import Basis
 
@@ -51,38 +64,62 @@ class Update:
 
     @property
     def is_small(self) -> bool:
-        held = self.earlier.words * 6 if self.earlier and self.keeps_all else 0
-        return held + corpus_bytes(self.sources) < small_bytes(self.settings.tokenization.language)
+        """Whether it is quicker without worker processes."""
+        earlier, limit = self.earlier, small_bytes(self.settings.tokenization.language)
+        if earlier is None:
+            return corpus_bytes(self.sources) < limit
+        if earlier.words > (SMALL_WORDS if self.options.rebuild else QUICKLY_SEARCHED_WORDS):
+            return False
+        in_memory: list[Source] = [each for each in self.sources if isinstance(each, InMemory)]
+        locations = [str(each) for each in self.sources if not isinstance(each, InMemory)]
+        unread = unread_bytes(locations, self.settings, earlier) if locations else 0
+        return unread + corpus_bytes(in_memory) < limit
 
     def run(self, cluster: Cluster) -> Store:
-        earlier, held = self.earlier, self.earlier if self.keeps_all else None
-        if held:
-            _require_intact(cluster, held)
-        elif earlier and earlier.tokenizer != self.settings.tokenization.version:
-            announce("The store is from an earlier tokenizer, so all its text is tokenized again.")
-        store = tokenize_sources(cluster, self.sources, self.settings, self.root, held)
-        has_only_grown = earlier is not None and _holds_all_of(cluster, store, earlier)
-        may_lose = held or has_only_grown or self.options.replace
+        earlier = self.earlier
+        if earlier and self.keeps_all:
+            _require_intact(cluster, earlier)
+        store = tokenize_sources(
+            cluster, self.sources, self.settings, self.root, earlier, keep_earlier=self.keeps_all
+        )
+        if earlier and store.tokenizer != TOKENIZER_VERSION:
+            announce("The store keeps its earlier tokenizer. --rebuild with its sources renews it.")
+        change = Change.between(earlier, store) if earlier else None
+        has_only_grown = change is not None and _loses_nothing(cluster, change)
+        may_lose = has_only_grown or self.keeps_all or self.options.replace
         if earlier and IN_MEMORY in earlier.sources and not may_lose:
             raise WsdError(
                 f"{self.root.url} holds documents from memory that are not among these. To add to "
                 "them, name the store itself as a source too. To drop them, pass replace=True."
             )
-        basis = Basis(store.content, store.words)
-        if earlier and has_only_grown and not self.options.rebuild:
-            first = earlier.basis or Basis(earlier.content, earlier.words)
-            if store.words < OUTGROWN * first.words and store.tokenization == earlier.tokenization:
-                basis = first
-        store = replace(store, basis=basis)
+        if self.options.rebuild:
+            change = None
+        # An encoder must not go on holding the words of documents that were taken out.
+        store = replace(store, basis=_basis(store, earlier if change and has_only_grown else None))
         _clear_layers(cluster, store, everything=self.options.rebuild)
-        vocabulary = build_vocabulary(cluster, store, Conflation())
-        build_matrix(cluster, store, vocabulary, self.settings.counting)
+        if change and change.words < store.words:
+            with suppress(DamageError):  # in what the earlier store had, so it is counted afresh
+                _count(cluster, store, change)
+        _count(cluster, store)
         store.commit()
         return store
 
 
+def _count(cluster: Cluster, store: Store, change: Change | None = None) -> None:
+    vocabulary = build_vocabulary(cluster, store, Conflation(), change=change)
+    build_matrix(cluster, store, vocabulary, Counting(**store.counting), change=change)
+
+
+def _basis(store: Store, earlier: Store | None) -> Basis:
+    if earlier and store.tokenization == earlier.tokenization:
+        basis = earlier.basis or Basis(earlier.content, earlier.words)
+        if store.words < OUTGROWN * basis.words:
+            return basis
+    return Basis(store.content, store.words)
+
+
 def _urls(sources: list[Source]) -> list[str]:
-    return [root_of(source).url for source in sources if not isinstance(source, InMemory)]
+    return [source_name(source) for source in sources if not isinstance(source, InMemory)]
 
 
 def _covers(source: str, other: str) -> bool:
@@ -92,7 +129,7 @@ def _covers(source: str, other: str) -> bool:
 def _refuse_to_lose_sources(earlier: Store, sources: list[Source]) -> None:
     """Someone who names only the new month means to add it, not to lose the others."""
     named = _urls(sources)
-    for source in earlier.sources:
+    for source in map(without_password, earlier.sources):
         if source != IN_MEMORY and not any(_covers(url, source) for url in named):
             raise WsdError(
                 f"{earlier.root.url} holds {source}, which is not among the sources. Name it too, "
@@ -120,36 +157,38 @@ def _as_held(earlier: Store, settings: StoreSettings, sources: list[Source]) -> 
     return replace(settings, tokenization=tokenization)
 
 
-def _intact(cluster: Cluster, groups: list[ArrayGroup]) -> list[bool]:
+def _verify(
+    cluster: Cluster, check: Callable[[ArrayGroup], bool], groups: list[ArrayGroup]
+) -> list[bool]:
     if not groups:
         return []
     with cluster.stage("verify checksums"):
-        return list(cluster.gather(cluster.map(ArrayGroup.is_intact, groups)))
+        return list(cluster.gather(cluster.map(check, groups)))
 
 
 def _require_intact(cluster: Cluster, store: Store) -> None:
-    if not all(_intact(cluster, [each.group for each in store.originals or store.segments])):
+    if not all(_verify(cluster, ArrayGroup.is_intact, [each.group for each in store.as_read])):
         raise WsdError(
             f"The text in {store.root.url} is damaged. To repair it, name its sources in place of "
             f"the store: {', '.join(store.sources)}."
         )
 
 
-def _holds_all_of(cluster: Cluster, store: Store, earlier: Store) -> bool:
+def _loses_nothing(cluster: Cluster, change: Change) -> bool:
     """Whether every document of the earlier store is still there, in whatever segment."""
-    names = {segment.name for segment in store.segments}
-    gone: list[Segment] = [each for each in earlier.segments if each.name not in names]
-    if not gone:
-        return True
-    if not all(_intact(cluster, [segment.group for segment in gone])):
+    documents = sum(segment.facts.documents for segment in change.removed)
+    if not documents or not change.added:
+        return not documents
+    try:
+        return count_shared(cluster, change.removed, change.added) == documents
+    except DamageError:
         return False
-    return count_shared(cluster, gone, store.segments) == sum(s.facts.documents for s in gone)
 
 
 def _clear_layers(cluster: Cluster, store: Store, *, everything: bool) -> None:
     """Delete the damaged layers, which are built again when they are needed."""
     layers = store.layers()
-    intact = [False] * len(layers) if everything else _intact(cluster, layers)
-    for layer, is_intact in zip(layers, intact, strict=True):
-        if not is_intact:
-            layer.delete()
+    if not everything:
+        layers = list(compress(layers, _verify(cluster, ArrayGroup.is_damaged, layers)))
+    for layer in layers:
+        layer.delete()

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wsd_dask.arrays import Floats, Ints, positions_in
+from wsd_dask.indexing.changes import Change
 from wsd_dask.language.conflation import Conflation
 from wsd_dask.store import ArrayGroup, Segment, Store
 from wsd_dask.store.segment import read_word_counts
@@ -38,30 +39,53 @@ class Vocabulary:
         """Columns ``word``, ``frequency`` and ``document_frequency``."""
         return read_word_counts(self.group)
 
-    def commonest(self, count: int | None, without: tuple[str, ...] = ()) -> pa.Table:
-        """The first rows of `table` that are not of the words ``without``."""
-        table = read_word_counts(self.group, None if count is None else count + len(without))
+    def commonest(
+        self, count: int | None, without: tuple[str, ...] = (), *, matching: str = ""
+    ) -> pa.Table:
+        """The first rows of `table` that are not of the words ``without``, and match a pattern.
+
+        Only as much of the list is read as that takes.
+        """
         left_out = self.conflation.apply(pa.array(without, pa.large_string()))
         # A pseudoword is a content word, whatever it was made of.
         left_out = left_out.filter(pc.invert(pc.match_substring_regex(left_out, r".-.")))
-        return table.filter(pc.invert(pc.is_in(table["word"], left_out)))[:count].combine_chunks()
+        wanted = None if count is None else count + len(without)
+        while True:
+            first = read_word_counts(self.group, wanted)
+            table = first.filter(pc.invert(pc.is_in(first["word"], left_out)))
+            if matching:
+                table = table.filter(pc.match_substring_regex(table["word"], matching))
+            if count is None or wanted is None or len(table) >= count or len(first) < wanted:
+                return table[:count].combine_chunks()
+            wanted *= 4
 
     def counts_of(self, words: list[str]) -> tuple[Ints, Ints]:
         """Frequencies and document frequencies, which are zero for unknown words."""
-        return _counts_of(self.table(), words)
+        return counts_in(self.table(), words)
 
     def idf(self, document_frequency: Ints) -> Floats:
         return np.log(self.documents / np.asarray(document_frequency))
 
 
-def build_vocabulary(cluster: "Cluster", store: Store, conflation: Conflation) -> Vocabulary:
+def build_vocabulary(
+    cluster: "Cluster", store: Store, conflation: Conflation, *, change: Change | None = None
+) -> Vocabulary:
+    """With a ``change``, the counts start from the earlier store's vocabulary if it has one."""
     vocabulary = Vocabulary.of(store, conflation)
-    if not vocabulary.group.exists():
-        with cluster.stage("count words"):
-            total = cluster.reduce(
-                _add_counts, cluster.map(_count_words, store.segments, conflation)
-            )
-            cluster.gather(cluster.submit(_write_vocabulary, total, vocabulary.group, store.words))
+    if vocabulary.group.exists():
+        return vocabulary
+    with cluster.stage("count words"):
+        if change and (earlier := Vocabulary.of(change.earlier, conflation)).group.exists():
+            parts = [
+                cluster.submit(earlier.table),
+                *cluster.map(_count_words, change.added, conflation),
+                *cluster.map(_uncount_words, change.removed, conflation),
+            ]
+        else:
+            parts = cluster.map(_count_words, store.segments, conflation)
+        total = cluster.reduce(_add_counts, parts)
+        del parts
+        cluster.gather(cluster.submit(_write_vocabulary, total, vocabulary.group, store.words))
     return vocabulary
 
 
@@ -75,10 +99,10 @@ def count_frequencies(cluster: "Cluster", store: Store, words: list[str]) -> dic
 
 
 def _frequencies(segment: Segment, words: list[str]) -> Ints:
-    return _counts_of(segment.word_counts(), words)[0]
+    return counts_in(segment.word_counts(), words)[0]
 
 
-def _counts_of(table: pa.Table, words: list[str]) -> tuple[Ints, Ints]:
+def counts_in(table: pa.Table, words: list[str]) -> tuple[Ints, Ints]:
     wanted = pa.array(words, pa.large_string())
     table = table.filter(pc.is_in(table["word"], wanted))
     rows = positions_in(wanted, table["word"].combine_chunks())
@@ -93,6 +117,11 @@ def _count_words(segment: Segment, conflation: Conflation) -> pa.Table:
     renamed = pc.dictionary_encode(conflation.apply(tokens.words))
     stream = replace(tokens.stream, ids=renamed.indices.to_numpy()[tokens.stream.ids])
     return _table(renamed.dictionary, *stream.counts(len(renamed.dictionary)))
+
+
+def _uncount_words(segment: Segment, conflation: Conflation) -> pa.Table:
+    words, *counts = _count_words(segment, conflation).columns
+    return _table(words, *(-column.to_numpy() for column in counts))
 
 
 def _add_counts(tables: list[pa.Table]) -> pa.Table:

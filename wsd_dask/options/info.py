@@ -2,11 +2,12 @@ from typing import Annotated
 
 from pydantic import BeforeValidator
 
+from wsd_dask.options.cluster import ClusterOptions
 from wsd_dask.options.declare import Location, about, options
 
 
 @options
-class InfoOptions:
+class InfoOptions(ClusterOptions):
     """Describe a store, or one word in it."""
 
     store: Annotated[

@@ -7,6 +7,7 @@ from rich.console import RenderableType
 from wsd_dask.indexing.vocabulary import Vocabulary
 from wsd_dask.indexing.words import look_up, own_matrix
 from wsd_dask.language.conflation import Conflation
+from wsd_dask.options.cluster import ClusterOptions
 from wsd_dask.report.result import Result
 from wsd_dask.report.terminal import facts
 from wsd_dask.store import ArrayGroup, Store
@@ -93,20 +94,27 @@ class WordInfo(StoreInfo):
     document_frequency: int
     idf: float
     neighbours: dict[str, int]
+    forms: dict[str, int]
 
     @staticmethod
-    def of_word(store: Store, word: str) -> "WordInfo":
+    def of_word(store: Store, word: str, where: ClusterOptions) -> "WordInfo":
         described = StoreInfo.of(store)
         shared = {field.name: getattr(described, field.name) for field in fields(described)}
-        return WordInfo(**shared, root=store.root, **vars(look_up(word, store)))
+        return WordInfo(**shared, root=store.root, **vars(look_up(word, store, where)))
 
     def __rich__(self) -> RenderableType:
+        forms = f"{_with_counts(self.forms)}; {sum(self.forms.values()):,} with --lemmas"
         return facts(
             {
                 "Word": self.word,
                 "Frequency": f"{self.frequency:,} in {self.tokens:,} tokens",
+                "Forms": forms * (len(self.forms) > 1),
                 "Documents": f"{self.document_frequency:,} of {self.documents:,}",
                 "idf": f"{self.idf:.3f}",
-                "Neighbours": ", ".join(f"{w} ({n:,})" for w, n in self.neighbours.items()),
+                "Neighbours": _with_counts(self.neighbours),
             }
         )
+
+
+def _with_counts(words: dict[str, int]) -> str:
+    return ", ".join(f"{word} ({count:,})" for word, count in words.items())

@@ -42,7 +42,7 @@ def write_files(folder: str, contents: Mapping[str, Bytes]) -> None:
 
 
 def names_in(folder: str) -> list[str]:
-    with suppress(FileNotFoundError):
+    with suppress(FileNotFoundError, NotADirectoryError):
         if not is_url(folder):
             return os.listdir(folder)
         files, path = filesystem_of(folder)

@@ -163,6 +163,10 @@ class ArrayGroup:
             return False
         return all((self / name).is_intact() for name in metadata["attributes"].get("members", ()))
 
+    def is_damaged(self) -> bool:
+        """Whether it was finished and is no longer intact."""
+        return METADATA in names_in(self.url) and not self.is_intact()
+
     def children(self) -> list["ArrayGroup"]:
         return [self / name for name in sorted(names_in(self.url)) if name != METADATA]
 

@@ -147,6 +147,11 @@ class Store:
         return [entry for segment in self.segments for entry in segment.facts.skipped]
 
     @property
+    def as_read(self) -> Sequence[Segment]:
+        """The segments with any duplicates still in."""
+        return self.originals or self.segments
+
+    @property
     def fields(self) -> tuple[str, ...]:
         """The columns of `Segment.documents` after id, title and date: source and those kept."""
         return fields_of(self.segments)

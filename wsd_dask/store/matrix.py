@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 
 from wsd_dask.arrays import Floats, Ints, kernel
-from wsd_dask.store.group import ArrayGroup
+from wsd_dask.store.group import ArrayGroup, chunk_rows
 
 if TYPE_CHECKING:
     import dask.array
@@ -16,6 +16,24 @@ if TYPE_CHECKING:
     import sparse
 
 BLOCK_ROWS = 2_000
+
+
+Cells: TypeAlias = tuple[Ints, Ints]
+"""The counts and the columns of a run of cells that are not zero."""
+
+
+def compress(dense: Ints) -> tuple[Cells, Ints]:
+    """The cells of some rows, and where each row starts among them."""
+    # Room for every cell costs nothing, since pages that are never written are never mapped.
+    data = np.empty(dense.size, np.promote_types(dense.dtype, np.uint32))
+    indices = np.empty(dense.size, np.int32)
+    indptr = _compress(dense, data, indices)
+    return (data[: indptr[-1]], indices[: indptr[-1]]), indptr
+
+
+def cell_ranges(total: int) -> list[tuple[int, int]]:
+    """Runs of cells that share no chunk, so that several tasks can write them at once."""
+    return list(pairwise([*range(0, max(1, total), chunk_rows(np.zeros(0, np.int32))), total]))
 
 
 def _encoded(kind: str, version: str) -> dict[str, str]:
@@ -28,15 +46,19 @@ class Matrix:
 
     group: ArrayGroup
 
-    def write(self, counts: Ints, rows: pa.Array, columns: pa.Array) -> None:
-        # Room for every cell costs nothing, since pages that are never written are never mapped.
-        data = np.empty(counts.size, np.promote_types(counts.dtype, np.uint32))
-        indices = np.empty(counts.size, np.int32)
-        indptr = _compress(counts, data, indices)
-        (self.group / "X").write(
-            {"data": data[: indptr[-1]], "indices": indices[: indptr[-1]], "indptr": indptr},
-            {**_encoded("csr_matrix", "0.1.0"), "shape": counts.shape},
-        )
+    def write_cells(self, parts: list[Cells], start: int, total: int, dtype: np.dtype) -> None:
+        """Write the cells of one of `cell_ranges`, out of this many in the whole matrix."""
+        data, indices = zip(*parts, strict=True)
+        for name, values in [
+            ("data", np.concatenate(data, dtype=dtype)),
+            ("indices", np.concatenate(indices)),
+        ]:
+            (self.group / "X").write_array(name, values, start=start, length=total)
+
+    def finish(self, indptr: Ints, rows: pa.Array, columns: pa.Array) -> None:
+        """Write the rest, once all cells are there."""
+        layout = {**_encoded("csr_matrix", "0.1.0"), "shape": (len(rows), len(columns))}
+        (self.group / "X").write({"indptr": indptr}, layout, written=["data", "indices"])
         for name, words in (("obs", rows), ("var", columns)):
             labels = np.array(words.to_pylist(), np.dtypes.StringDType())
             (self.group / name).write_array("word", labels, _encoded("string-array", "0.2.0"))
@@ -99,7 +121,10 @@ class Matrix:
     def _sparse_rows(self, start: int, stop: int) -> "sparse.COO":
         import sparse
 
-        return sparse.COO.from_scipy_sparse(self.rows(start, stop).astype(np.int64))
+        block = self.rows(start, stop)
+        rows = np.repeat(np.arange(stop - start, dtype=np.int32), np.diff(block.indptr))
+        cells = np.stack([rows, block.indices]), block.data.astype(np.int64)
+        return sparse.COO(*cells, shape=block.shape, sorted=True, has_duplicates=False)
 
 
 @kernel

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from wsd_dask.arrays import Ints, strings_from_bytes, strings_to_bytes
 from wsd_dask.language import TOKENIZER_VERSION, Language, get_language
@@ -36,6 +37,7 @@ class SegmentFacts:
     skipped: list[str] = field(default_factory=list)  # damaged input that was left out
     fields: list[str] = field(default_factory=list)  # those with a value in any of its documents
     tokenizer: int = 1
+    shard: str = ""  # names the files that it came from, and how they were read and tokenized
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,7 @@ class Segment:
         documents: pa.Table,
         digests: Ints,
         skipped: list[str],
+        shard: str = "",
     ) -> "Segment":
         """``documents`` has the `DOCUMENT_COLUMNS`, and then a column for each field."""
         columns = {name: documents[name].combine_chunks() for name in documents.column_names}
@@ -83,7 +86,9 @@ class Segment:
         if tagged := tokens.tags is not None:
             arrays |= {"tag_ids": tokens.tag_ids, "tags": tokens.tags}
         words = int(frequency.sum())
-        facts = SegmentFacts(tokens.documents, words, tagged, skipped, fields, tokens.version)
+        facts = SegmentFacts(
+            tokens.documents, words, tagged, skipped, fields, tokens.version, shard
+        )
         group.write(arrays, vars(facts))
         return cls(group, facts)
 
@@ -118,6 +123,9 @@ class Segment:
     def digests(self) -> Ints:
         """A 64-bit hash of each document's text."""
         return self.group.read("digests")
+
+    def has_word(self, word: str) -> bool:
+        return bool(pc.any(pc.equal(self.group.read_strings("words"), word)).as_py())
 
     def word_counts(self) -> pa.Table:
         return read_word_counts(self.group)
