@@ -30,7 +30,7 @@ FRAME = pd.DataFrame(DOCUMENTS).set_index("id")
 
 
 def stored(info):
-    return wsd_dask.read(info.store).compute(scheduler="sync")
+    return wsd_dask.read(info).compute(scheduler="sync")
 
 
 KINDS = {

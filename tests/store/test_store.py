@@ -96,13 +96,13 @@ def test_a_later_format_is_refused(store):
         wsd_dask.info(store)
 
 
-def test_layers_of_a_read_only_store_go_to_the_output(store, tmp_path):
+def test_a_read_only_store_serves_a_job_and_is_not_changed(store, tmp_path):
     before = sorted(store.rglob("*"))
     store.chmod(0o555)
-    wsd_dask.discover(store, "bank", output=tmp_path / "out")
+    found = wsd_dask.discover(store, "bank", output=tmp_path / "out")
     store.chmod(0o755)
     assert sorted(store.rglob("*")) == before
-    assert [*(tmp_path / "out").glob("layers/*/cloze-*")]
+    assert found.words["bank"].senses
 
 
 def test_duplicates_are_counted_and_dropped_on_request(cluster, tmp_path):
@@ -112,3 +112,9 @@ def test_duplicates_are_counted_and_dropped_on_request(cluster, tmp_path):
     wsd_dask.index(write_jsonl(tmp_path / "clean.jsonl", DOCUMENTS), output=tmp_path / "clean")
     dropped, clean = (wsd_dask.info(tmp_path / name, "bank") for name in ("store", "clean"))
     assert (dropped.documents, dropped.idf, dropped.neighbours) == (30, clean.idf, clean.neighbours)
+
+
+def test_a_words_windows_are_a_bag(store):
+    windows = wsd_dask.info(store).windows("bank", width=2).compute(scheduler="sync")
+    assert len(windows) == wsd_dask.info(store, "bank").frequency
+    assert max(len(window.before) for window in windows) == 2

@@ -1,7 +1,6 @@
 """``wsd info``"""
 
 from wsd_dask.api.verb import verb
-from wsd_dask.indexing.words import spelling_hint as spelling_hint
 from wsd_dask.options.info import InfoOptions
 from wsd_dask.report.store import StoreInfo, WordInfo
 from wsd_dask.store import Store

@@ -3,7 +3,8 @@
 import dask.bag
 
 from wsd_dask.api.verb import verb
-from wsd_dask.indexing.corpus import existing_store, source_list
+from wsd_dask.errors import WsdError
+from wsd_dask.indexing.corpus import corpus_sources, existing_store, source_list
 from wsd_dask.indexing.reading import read_files, read_store
 from wsd_dask.options.read import ReadOptions
 
@@ -12,4 +13,7 @@ from wsd_dask.options.read import ReadOptions
 def read(options: ReadOptions) -> dask.bag.Bag:
     if store := existing_store(options.sources):
         return read_store(store)
-    return read_files(source_list(options.sources), options, options.language)
+    locations = source_list(options.sources)
+    if len(locations) < len(corpus_sources(options.sources)):
+        raise WsdError("`read` takes files or a store. Give what is in memory to `index` as it is.")
+    return read_files(locations, options, options.language)

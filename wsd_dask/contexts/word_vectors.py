@@ -10,7 +10,8 @@ from wsd_dask.cluster import Cluster, Future
 from wsd_dask.contexts.cloze import QUANTUM, WordVectors, positional_rows
 from wsd_dask.contexts.svd import leading_axes
 from wsd_dask.contexts.windows import MARKS, REACH, WindowVocabulary
-from wsd_dask.indexing.cooccurrence import Counting, add_counts, build_matrix, share_out
+from wsd_dask.indexing.cooccurrence import Counting, build_matrix
+from wsd_dask.indexing.neighbours import add_counts, even_groups
 from wsd_dask.indexing.vocabulary import Vocabulary
 from wsd_dask.store import Segment, Store
 
@@ -30,7 +31,7 @@ def build_word_vectors(
     known = cluster.submit(
         WindowVocabulary.of, vocabulary, counting, max(KNOWN_WORDS, counting.rows)
     )
-    groups = share_out(store, cluster.workers)
+    groups = even_groups(store.segments, cluster.workers)
     bands = pairwise(np.linspace(0, matrix.shape[0], BANDS + 1, dtype=int).tolist())
     counts = [cluster.submit(matrix.dense, *band) for band in bands]
     common = cluster.submit(_centred, _embed(cluster, counts, TOPICAL_DIMENSIONS))

@@ -11,8 +11,7 @@ import pyarrow as pa
 from wsd_dask.arrays import Ints, bounds_of, kernel, positions_in
 from wsd_dask.errors import WsdError
 from wsd_dask.indexing.changes import Change
-from wsd_dask.indexing.neighbours import add_counts as add_counts
-from wsd_dask.indexing.neighbours import count_neighbours, even_groups
+from wsd_dask.indexing.neighbours import add_counts, count_neighbours, even_groups
 from wsd_dask.indexing.vocabulary import Vocabulary
 from wsd_dask.language.conflation import Conflation
 from wsd_dask.store import Segment, Store
@@ -55,10 +54,6 @@ def matrix_of(
     settings = asdict(counting), asdict(conflation), columns
     apart = bool(conflation.pseudowords or columns)
     return Matrix(store.layer("cooccurrence", settings, apart=apart))
-
-
-def share_out(store: Store, workers: int) -> list[list[Segment]]:
-    return even_groups(store.segments, workers)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,6 @@ from wsd_dask.formats.decoding import read_text
 from wsd_dask.formats.lists import read_words
 from wsd_dask.indexing.cooccurrence import Counting
 from wsd_dask.language import TOKENIZER_VERSION, get_language
-from wsd_dask.language.spelling import normalize
 from wsd_dask.options.declare import listed
 from wsd_dask.options.index import IndexOptions, SourceOptions
 from wsd_dask.options.reading import ReadingOptions
@@ -80,8 +79,8 @@ def stop_words(location: Any, language: str) -> tuple[str, ...]:
     if location == "default":
         return tuple(sorted(tools.stop_words))
     # As typed too, since an earlier version of the tokenizer spells some words in another way.
-    words = [each for word in read_words(location) for each in (normalize(word), tools.spell(word))]
-    return tuple(sorted(set(words)))
+    words = read_words(location, language=language)
+    return tuple(sorted({*words, *map(tools.spell, words)}))
 
 
 def _given(options: IndexOptions) -> dict[str, Any]:

@@ -1,10 +1,8 @@
 """Making a store, or bringing one up to date without losing what it holds."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fnmatch import fnmatch
-from itertools import compress
 
 from wsd_dask.cluster import Cluster
 from wsd_dask.console import announce
@@ -96,7 +94,10 @@ class Update:
             change = None
         # An encoder must not go on holding the words of documents that were taken out.
         store = replace(store, basis=_basis(store, earlier if change and has_only_grown else None))
-        _clear_layers(cluster, store, everything=self.options.rebuild)
+        if layers := store.layers():  # what is deleted is built again when it is needed
+            clear = ArrayGroup.delete if self.options.rebuild else ArrayGroup.delete_if_damaged
+            with cluster.stage("check layers"):
+                cluster.gather(cluster.map(clear, layers))
         if change and change.words < store.words:
             with suppress(DamageError):  # in what the earlier store had, so it is counted afresh
                 _count(cluster, store, change)
@@ -157,17 +158,11 @@ def _as_held(earlier: Store, settings: StoreSettings, sources: list[Source]) -> 
     return replace(settings, tokenization=tokenization)
 
 
-def _verify(
-    cluster: Cluster, check: Callable[[ArrayGroup], bool], groups: list[ArrayGroup]
-) -> list[bool]:
-    if not groups:
-        return []
-    with cluster.stage("verify checksums"):
-        return list(cluster.gather(cluster.map(check, groups)))
-
-
 def _require_intact(cluster: Cluster, store: Store) -> None:
-    if not all(_verify(cluster, ArrayGroup.is_intact, [each.group for each in store.as_read])):
+    with cluster.stage("verify segments"):
+        groups = [segment.group for segment in store.as_read]
+        intact = cluster.gather(cluster.map(ArrayGroup.is_intact, groups))
+    if not all(intact):
         raise WsdError(
             f"The text in {store.root.url} is damaged. To repair it, name its sources in place of "
             f"the store: {', '.join(store.sources)}."
@@ -183,12 +178,3 @@ def _loses_nothing(cluster: Cluster, change: Change) -> bool:
         return count_shared(cluster, change.removed, change.added) == documents
     except DamageError:
         return False
-
-
-def _clear_layers(cluster: Cluster, store: Store, *, everything: bool) -> None:
-    """Delete the damaged layers, which are built again when they are needed."""
-    layers = store.layers()
-    if not everything:
-        layers = list(compress(layers, _verify(cluster, ArrayGroup.is_damaged, layers)))
-    for layer in layers:
-        layer.delete()

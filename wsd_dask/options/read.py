@@ -1,8 +1,8 @@
 from dataclasses import KW_ONLY
 from typing import Annotated
 
-from wsd_dask.options.declare import Location, Many, about, options
-from wsd_dask.options.index import LanguageCode
+from wsd_dask.options.declare import about, options
+from wsd_dask.options.index import Corpus, LanguageCode
 from wsd_dask.options.reading import ReadingOptions
 
 
@@ -13,7 +13,7 @@ class ReadOptions(ReadingOptions):
     Each `Document` has an id, text, title, date, source and fields.
     """
 
-    sources: Annotated[Many[Location], about("Files, folders, globs or fsspec URLs, or a store.")]
+    sources: Annotated[Corpus, about("Files, folders, globs or fsspec URLs, or a store.")]
     _: KW_ONLY
     language: Annotated[
         LanguageCode, about("ISO code of the text's language, which helps to detect its encoding.")

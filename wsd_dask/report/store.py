@@ -1,6 +1,7 @@
 """What `wsd index` and `wsd info` return."""
 
-from dataclasses import InitVar, dataclass, fields
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from rich.console import RenderableType
 
@@ -12,6 +13,9 @@ from wsd_dask.report.result import Result
 from wsd_dask.report.terminal import facts
 from wsd_dask.store import ArrayGroup, Store
 from wsd_dask.store.matrix import Matrix
+
+if TYPE_CHECKING:
+    import dask.bag
 
 
 @dataclass(frozen=True)
@@ -32,11 +36,7 @@ class StoreInfo(Result):
     skipped: list[str]
     ignored: list[str]
     fields: list[str]
-    root: InitVar[ArrayGroup]  # keeps a temporary store alive
-
-    def __post_init__(self, root: ArrayGroup) -> None:
-        self._root: ArrayGroup
-        object.__setattr__(self, "_root", root)
+    root: ArrayGroup = field(repr=False, compare=False)  # keeps a temporary store alive
 
     @staticmethod
     def of(store: Store) -> "StoreInfo":
@@ -61,12 +61,18 @@ class StoreInfo(Result):
 
     def open_store(self) -> Store:
         """The store itself, as it is now."""
-        return Store.open(self._root)
+        return Store.open(self.root)
 
     @property
     def matrix(self) -> Matrix:
         """The co-occurrence counts: see its `to_dask`, `row_words` and `column_words`."""
-        return Matrix(ArrayGroup(self.cooccurrence, self._root.owner))
+        return Matrix(ArrayGroup(self.cooccurrence, self.root.owner))
+
+    def windows(self, word: str, width: int = 25) -> "dask.bag.Bag":
+        """A lazy Bag with the words on each side of every use. Commas join a word's forms."""
+        from wsd_dask.contexts.window_bag import window_bag
+
+        return window_bag(self.open_store(), word, width)
 
     def __rich__(self) -> RenderableType:
         dropped = " (dropped)" * self.duplicates_dropped
@@ -98,9 +104,7 @@ class WordInfo(StoreInfo):
 
     @staticmethod
     def of_word(store: Store, word: str, where: ClusterOptions) -> "WordInfo":
-        described = StoreInfo.of(store)
-        shared = {field.name: getattr(described, field.name) for field in fields(described)}
-        return WordInfo(**shared, root=store.root, **vars(look_up(word, store, where)))
+        return WordInfo(**vars(StoreInfo.of(store)), **vars(look_up(word, store, where)))
 
     def __rich__(self) -> RenderableType:
         forms = f"{_with_counts(self.forms)}; {sum(self.forms.values()):,} with --lemmas"

@@ -47,7 +47,8 @@ def names_in(folder: str) -> list[str]:
             return os.listdir(folder)
         files, path = filesystem_of(folder)
         files.invalidate_cache()
-        return [child.rstrip("/").rsplit("/", 1)[-1] for child in files.ls(path, detail=False)]
+        children = {child.rstrip("/") for child in files.ls(path, detail=False)} - {path}
+        return [child.rsplit("/", 1)[-1] for child in children]
     return []
 
 

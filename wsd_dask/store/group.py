@@ -163,9 +163,13 @@ class ArrayGroup:
             return False
         return all((self / name).is_intact() for name in metadata["attributes"].get("members", ()))
 
-    def is_damaged(self) -> bool:
-        """Whether it was finished and is no longer intact."""
-        return METADATA in names_in(self.url) and not self.is_intact()
+    def delete_if_damaged(self) -> None:
+        """Of a folder that is no finished group, only the damaged groups in it are deleted."""
+        if METADATA not in names_in(self.url):
+            for child in self.children():
+                child.delete_if_damaged()
+        elif not self.is_intact():
+            self.delete()
 
     def children(self) -> list["ArrayGroup"]:
         return [self / name for name in sorted(names_in(self.url)) if name != METADATA]

@@ -12,14 +12,14 @@ from wsd_dask.errors import WsdError
 from wsd_dask.formats.output import MARKER, output_folder
 from wsd_dask.formats.streams import filesystem_of, is_url
 from wsd_dask.store.group import ArrayGroup, DamageError, fingerprint
-from wsd_dask.store.locations import root_of as root_of
+from wsd_dask.store.locations import root_of
 from wsd_dask.store.locking import confirm_lock, locked
 from wsd_dask.store.segment import Segment, SegmentFacts, Tokenization, fields_of
 
 FORMAT = "wsd-dask-store"
 VERSION = 2
 # Layers of counts are of exactly the store's segments. These outlast the adding of a few more.
-LASTING_LAYERS = ("cloze",)
+LASTING_LAYERS = ("cloze", "vectors")
 
 
 class Basis(NamedTuple):
@@ -92,7 +92,9 @@ class Store:
 
     @classmethod
     def _from_manifest(cls, root: ArrayGroup, manifest: dict[str, Any]) -> "Store":
-        del manifest["format"], manifest["version"]
+        del manifest["format"]
+        if manifest.pop("version") == 1:
+            manifest["reading"] = {"split": "file"}  # its default; it did not record any
         manifest["user_dictionary"] = tuple(manifest["user_dictionary"])
         if manifest.get("basis"):
             manifest["basis"] = Basis(*manifest["basis"])
