@@ -8,6 +8,7 @@ from wsd_dask.errors import WsdError as WsdError
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from wsd_dask.api.compare import compare as compare
     from wsd_dask.api.demo import demo as demo
     from wsd_dask.api.discover import discover as discover
     from wsd_dask.api.discovery import Discovery as Discovery
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from wsd_dask.contexts.text_encoder import TextEncoder as TextEncoder
     from wsd_dask.formats.records import Instance as Instance
     from wsd_dask.indexing.memory import Document as Document
+    from wsd_dask.report.change import Comparison as Comparison
     from wsd_dask.report.pseudowords import Proposals as Proposals
     from wsd_dask.report.pseudowords import Study as Study
     from wsd_dask.report.result import Result as Result
@@ -43,6 +45,7 @@ _COMMANDS = {
     "index": "api.index",
     "info": "api.info",
     "discover": "api.discover",
+    "compare": "api.compare",
     "pairs": "api.pairs",
     "pseudowords": "api.pseudowords",
     "mine": "api.mine",
@@ -56,6 +59,7 @@ _COMMANDS = {
 _MODULES = _COMMANDS | {
     "read": "api.read",
     "load": "tagging.folder",
+    "Comparison": "report.change",
     "Discovery": "api.discovery",
     "Document": "indexing.memory",
     "Instance": "formats.records",

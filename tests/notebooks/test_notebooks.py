@@ -7,6 +7,7 @@ from nbclient import NotebookClient
 NOTEBOOKS = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
 # Something that each shows only if its work came out right.
 EXPECTED = {
+    "change": "Change by date",
     "dataframe": "power.1",
     "discovery": "power.2",
     "pseudowords": "Table 4",

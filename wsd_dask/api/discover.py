@@ -11,6 +11,7 @@ from wsd_dask.discovery.corpora import is_quick, open_corpora
 from wsd_dask.discovery.fitting import discover_senses, failure_message
 from wsd_dask.discovery.settings import only_variant
 from wsd_dask.formats.labelled import read_instances
+from wsd_dask.options.declare import listed
 from wsd_dask.options.discover import DiscoverOptions
 from wsd_dask.report.discovery import REPORT, TAGS, title_for, write_tags_and_report
 from wsd_dask.tagging.folder import write_model
@@ -41,7 +42,14 @@ def discover(options: DiscoverOptions) -> Discovery:
             counting, sample, seed = settings.counting, options.sample or None, options.seed
             subject = subject_of(cluster, options, typed, instances, store, counting.stop_words)
             found = discover_senses(
-                cluster, subject, background, settings, method, sample=sample, seed=seed
+                cluster,
+                subject,
+                background,
+                settings,
+                method,
+                sample=sample,
+                seed=seed,
+                balance=listed(options.balance),
             )
             batches = found.subject.batches()
             words = write_tags_and_report(

@@ -7,10 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 from rich.console import RenderableType
 
+from wsd_dask.api.compare import compare
 from wsd_dask.api.tag import tag
+from wsd_dask.description.digest import DIGEST
 from wsd_dask.formats.output import OutputFolder, replacing_folder
 from wsd_dask.options.discover import DiscoverOptions
 from wsd_dask.options.reading import ReadingOptions
+from wsd_dask.report.change import Comparison
 from wsd_dask.report.discovery import WordSenses
 from wsd_dask.report.result import ModelResult
 from wsd_dask.report.terminal import sense_cards
@@ -45,11 +48,15 @@ class Discovery(ModelResult):
         options = {"concordance": True, **reading, **options}
         return tag(self.model, given.instances or given.corpus, **options).to_pandas()
 
+    def compare(self, by: str, at: Any = None, **options: Any) -> Comparison:
+        """Rank the words by how much their senses differ between groups. See `wsd.compare`."""
+        return compare(self, by=by, at=at, **options)
+
     def save(self, folder: str | Path) -> None:
         """Write the model, the report and the tags, as ``output=`` would have."""
         with replacing_folder(folder, "discover") as output:
             write_model(self.model, output.draft)
-            for file in (self.report, self.tags):
+            for file in (self.report, self.tags, Path(self.output, DIGEST)):
                 shutil.copy(file, output.draft)
 
     @property

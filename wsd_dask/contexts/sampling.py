@@ -13,6 +13,7 @@ import numpy as np
 
 from wsd_dask.arrays import Columns, Floats, Ints, groups_of
 from wsd_dask.cluster import Cluster, Future
+from wsd_dask.contexts.balance import Balance
 from wsd_dask.contexts.batches import Batch
 from wsd_dask.contexts.encoder import Encoder, RemoteEncoder
 from wsd_dask.contexts.occurrences import Targets
@@ -48,9 +49,12 @@ class Sampling:
     counts: Ints
     cap: int | None = None
     seed: int = 0
+    balance: Balance | None = None  # takes the place of ``cap``
 
     @property
     def sizes(self) -> Ints:
+        if self.balance:
+            return self.balance.sizes * (self.counts > 0)
         return self.counts if self.cap is None else np.minimum(self.counts, self.cap)
 
     def waves(self, workers: int) -> Iterator["Sampling"]:
@@ -83,7 +87,7 @@ class Sampling:
         blocks += (blocks > 1) & (blocks % 2 == 1)  # workers mostly come in even numbers
         pack_rows = min(block_rows, sizes.sum() // (PACKS_PER_WORKER * workers))
         rate = sizes / np.maximum(self.counts, 1)
-        return _Route(rate, blocks, _first_packs(sizes, blocks, pack_rows), self.seed)
+        return _Route(rate, blocks, _first_packs(sizes, blocks, pack_rows), self.seed, self.balance)
 
 
 def count_occurrences(cluster: Cluster, batches: Sequence[Batch], targets: Targets) -> Ints:
@@ -99,6 +103,7 @@ class _Route:
     blocks: Ints
     first_pack: Ints
     seed: int
+    balance: Balance | None
 
     @property
     def packs(self) -> int:
@@ -123,9 +128,10 @@ def _cut(batch: Batch, targets: Targets, encoder: Encoder[Any], route: _Route) -
     tokens, found = batch.search(targets)
     cut = encoder.cutter(tokens, batch.first_document)
     ticket = lottery(passages(tokens, found, batch.first_document), route.seed)
-    drawn = ticket < route.rate[found.target]
-    found, ticket = found[drawn], ticket[drawn]
-    block = (ticket / route.rate[found.target] * route.blocks[found.target]).astype(np.int64)
+    rate = route.balance.rates_of(batch, found) if route.balance else route.rate[found.target]
+    drawn = ticket < rate
+    found, ticket = found[drawn], ticket[drawn] / rate[drawn]
+    block = (ticket * route.blocks[found.target]).astype(np.int64)
     rows_of = dict(groups_of(route.first_pack[found.target] + block))
     parts = (found[rows_of.get(pack, slice(0))] for pack in range(route.packs))
     return [

@@ -50,7 +50,8 @@ def summarize(
         )
     for axis, values in zip("xy", places.T, strict=True):
         lines = lines.append_column(axis, pa.array(values))
-    return WordSummary(model.words[word], int(counts.sum()), senses, lines, timeline)
+    centres = [seen.sketches[rows].sum(axis=0) / max(1, len(rows)) for rows in typical]
+    return WordSummary(model.words[word], int(counts.sum()), senses, lines, timeline, centres)
 
 
 def _counts_over_time(periods: pa.Table, senses: int) -> tuple[Ints, dict[str, list[int]]]:

@@ -1,8 +1,11 @@
 """What discovery found out about a word, in the form that people read."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import pyarrow as pa
+
+from wsd_dask.arrays import Floats
 
 
 @dataclass(frozen=True)
@@ -45,3 +48,4 @@ class WordSummary:
     senses: list[Sense]
     lines: pa.Table
     timeline: dict[str, list[int]]
+    centres: Sequence[Floats] = ()  # the mean of each sense's sketches

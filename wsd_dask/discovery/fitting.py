@@ -1,5 +1,6 @@
 """Fitting a model to the targets of a corpus, on the cluster."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -8,6 +9,7 @@ import numpy as np
 
 from wsd_dask.arrays import Ints
 from wsd_dask.cluster import Cluster, Future
+from wsd_dask.contexts.balance import Balance
 from wsd_dask.contexts.building import EncoderSettings, build_encoder
 from wsd_dask.contexts.encoder import Encoder
 from wsd_dask.contexts.sampling import Sampling
@@ -44,6 +46,7 @@ def discover_senses(
     *,
     sample: int | None,
     seed: int,
+    balance: Sequence[str] = (),
 ) -> Discovered:
     """Cluster about ``sample`` uses of each target. The encoder learns from the ``background``."""
     counts, needed = subject.count(cluster), method.senses or 1
@@ -55,8 +58,9 @@ def discover_senses(
     _stop_if_none_left(subject, failed)
     counts = np.where(counts < needed, 0, counts)
     batches, targets = subject.batches(), subject.targets
+    evenly = Balance.of(cluster, batches, targets, balance, sample) if balance else None
     encoder = build_encoder(cluster, background, settings, batches, targets)
-    sampling = Sampling(batches, targets, encoder, counts, sample, seed)
+    sampling = Sampling(batches, targets, encoder, counts, sample, seed, evenly)
     procedure = partial(_fit, replace(method, thresholds=encoder.thresholds))
     outcomes = run_for_words(
         cluster, "fit senses", sampling, dict.fromkeys(range(len(counts)), procedure)

@@ -2,7 +2,7 @@ from dataclasses import KW_ONLY
 from typing import Annotated
 
 from wsd_dask.options.corpus import Corpus
-from wsd_dask.options.declare import Location, Many, about, options
+from wsd_dask.options.declare import Location, Many, Sweep, about, options
 from wsd_dask.options.instances import Instances
 from wsd_dask.options.marks import Mark
 from wsd_dask.options.models import ModelOptions
@@ -38,6 +38,9 @@ class DiscoverOptions(ModelOptions):
     sample: Annotated[
         int, about("Fit on about this many occurrences of each word; 0 for all.", ge=0)
     ] = 5_000
+    balance: Annotated[
+        Sweep[str], about("Sample evenly over these fields, such as date or source.")
+    ] = ()
     runs: Annotated[
         int | None,
         about("Keep the best of this many fits. Default: 3, or 1 for cloze.", ge=1, le=100),

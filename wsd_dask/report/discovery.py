@@ -4,7 +4,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+import pyarrow as pa
+import pyarrow.parquet as pq
+
 from wsd_dask.description.describing import Describer
+from wsd_dask.description.digest import DIGEST, digest
 from wsd_dask.description.summary import Sense, WordSummary
 from wsd_dask.formats.tags import write_tags
 from wsd_dask.options.instances import as_sources, is_location
@@ -32,10 +36,12 @@ def write_tags_and_report(
     failures: Mapping[str, str],
 ) -> dict[str, WordSenses]:
     found: dict[str, WordSenses] = {}
+    digests = []
 
     def pages() -> Iterator[PackedWord]:
-        for word, senses, page in describer.summaries(_finish):
+        for word, senses, page, digested in describer.summaries(_finish):
             found[word] = senses
+            digests.append(digested)
             yield page
 
     with describer.cluster.stage("tag"):
@@ -43,6 +49,7 @@ def write_tags_and_report(
     facts = {"Documents": f"{store.documents:,}", "Words": f"{store.words:,}", "Model": method}
     with describer.cluster.stage("describe senses"):
         write_report(folder / REPORT, pages(), title=title, facts=facts, failures=failures)
+    pq.write_table(pa.concat_tables(digests).combine_chunks(), folder / DIGEST, compression="zstd")
     return found
 
 
@@ -51,5 +58,6 @@ def title_for(sources: object) -> str:
     return f"Senses in {', '.join(Path(path).name for path in paths)}" if paths else "Senses"
 
 
-def _finish(summary: WordSummary) -> tuple[str, WordSenses, PackedWord]:
-    return summary.word, WordSenses(summary.occurrences, summary.senses), pack_word(summary)
+def _finish(summary: WordSummary) -> tuple[str, WordSenses, PackedWord, pa.Table]:
+    senses = WordSenses(summary.occurrences, summary.senses)
+    return summary.word, senses, pack_word(summary), digest(summary)

@@ -5,17 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-# Lengths of a period in months, shortest first.
-_UNITS = {1: "month", 3: "quarter", 12: "year"} | {
-    12 * years: f"{years}-year period" for years in (2, 5, 10, 20, 50, 100, 500)
-}
+from wsd_dask.formats.periods import UNITS, month_number, period_label
+
 _MOST_PERIODS = 36
 # Periods grow until the average one has enough occurrences to show a share, or few are left.
 _ENOUGH_OCCURRENCES = 20
 _FEW_PERIODS = 12
 # Periods shorter than a year leave out whatever is dated by year alone.
 _MOST_LEFT_OUT = 0.05
-_MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
 
 
 @dataclass(frozen=True)
@@ -34,8 +31,8 @@ def into_periods(timeline: Mapping[str, Sequence[int]]) -> Periods | None:
     total = sum(map(sum, timeline.values()))
     is_monthly = sum(map(sum, monthly.values())) >= (1 - _MOST_LEFT_OUT) * total
     most = np.clip(total // _ENOUGH_OCCURRENCES, _FEW_PERIODS, _MOST_PERIODS)
-    months = {date: int(date[:4]) * 12 + int(date[5:7] or 1) - 1 for date in timeline}
-    for length in (length for length in _UNITS if is_monthly or length >= 12):
+    months = {date: month_number(date) for date in timeline}
+    for length in (length for length in UNITS if is_monthly or length >= 12):
         kept = monthly if length < 12 else timeline
         periods = np.array([months[date] for date in kept]) // length
         if np.ptp(periods) < most:
@@ -46,9 +43,9 @@ def into_periods(timeline: Mapping[str, Sequence[int]]) -> Periods | None:
     counts = np.array(list(kept.values()))
     binned = np.zeros((last - first + 1, counts.shape[1]), np.int64)
     np.add.at(binned, periods - first, counts)
-    labels = [_label(period, length) for period in range(first, last + 1)]
+    labels = [period_label(period, length) for period in range(first, last + 1)]
     spans = [_span(period, length) for period in range(first, last + 1)]
-    return Periods(_UNITS[length], labels, spans, binned.tolist())
+    return Periods(UNITS[length], labels, spans, binned.tolist())
 
 
 def _span(period: int, length: int) -> tuple[str, str]:
@@ -57,12 +54,3 @@ def _span(period: int, length: int) -> tuple[str, str]:
         return f"{year:04}-{month + 1:02}" if length < 12 else f"{year:04}"
 
     return date(period * length), date((period + 1) * length - 1)
-
-
-def _label(period: int, length: int) -> str:
-    year, month = divmod(period * length, 12)
-    if length == 1:
-        return f"{_MONTHS[month]} {year}"
-    if length == 3:
-        return f"Q{month // 3 + 1} {year}"
-    return str(year) if length == 12 else f"{year}–{year + length // 12 - 1}"
