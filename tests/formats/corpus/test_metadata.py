@@ -98,12 +98,13 @@ def test_every_format_says_its_source_and_keeps_fields(read, write, tmp_path):
         ("c.csv", f'who,Speech,url\nAnn Lee,"{SPEECH}",http://{"a" * 90}\nBo,"{SPEECH}",\n'),
         ("c.csv", f"Debates of May\n\n;speech\n1;{SPEECH}\n2;{SPEECH}\n"),
         ("c.csv", f'speech\n"{SPEECH}"\n"{SPEECH}"\n'),
+        ("c.csv", f"Who;When;\nname;year;speech\nA;1;{SPEECH}\nB;2;{SPEECH}\n"),
         ("c.tsv", f"kind\tspeech\nArticle\t{SPEECH}\nText\t{SPEECH}\n"),
         ("c.jsonl", writers.jsonl([{"n": 1, "speech": SPEECH}] * 2)),
         ("c.json", json.dumps([{"n": 1, "speech": SPEECH}] * 2)),
         ("c.parquet", writers.parquet([{"n": 1, "speech": SPEECH}] * 2)),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_the_one_long_column_is_the_text(name, content, read, write):
     found = read(write(name, content))

@@ -56,11 +56,14 @@ def test_scanned_pages_are_named(read, write):
 
 def test_a_workbook(read, write):
     news = [["Export"], [], ["Date", "Text", "Page"], [date(2020, 1, 2), "a\nb", 3], [], ["", "c"]]
-    path = write("a.xlsx", writers.excel({"Notes": [["Made in May"]], "News": news}))
+    path = write(
+        "a.xlsx",
+        writers.excel({"Notes": [["Notes"], ["Exported from the archive in May"]], "News": news}),
+    )
     found = read(path, keep_field="page")
     assert (found.ids, found.texts) == (["a.xlsx/News:4", "a.xlsx/News:6"], ["a\nb", "c"])
     assert (found.dates, found.page) == (["2020-01-02", ""], ["3", ""])
-    assert "a.xlsx/Notes: no header row" in found.left_out[0]
+    assert "a.xlsx/Notes: it seems to hold notes" in found.left_out[0]
 
 
 SAMPLES = {

@@ -72,6 +72,11 @@ def test_tables_as_people_save_them(content, read, write):
     assert (found.ids, found.texts) == (["1", "2"], ['a, "b"', "c"])
 
 
+def test_excel_for_mac_ends_rows_with_cr_and_lines_in_a_cell_with_lf(read, write):
+    path = write("c.csv", "text,id\r" + '"a\nb",1\r' * 50)
+    assert read(path, block_bytes=100).texts == ["a\nb"] * 50
+
+
 def test_quotation_marks_in_tsv_do_not_join_rows(read, write):
     found = read(write("c.tsv", 'id\ttext\n1\t"So it began\n2\tand ended."\n3\t"No," she said\n'))
     assert found.texts == ['"So it began', 'and ended."', '"No," she said']

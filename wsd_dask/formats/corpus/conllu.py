@@ -18,7 +18,7 @@ from wsd_dask.formats.corpus.sentences import TaggedSentence, document_of_words
 _FIRST_WORD = re.compile(rb"(?:\s*#[^\n]*\n)*+\s*1(?:-\d+)?(?:\t[^\t\n]+){9}\r?\n")
 _NEW_DOCUMENT = re.compile(rb"\n(?=# ?newdoc\b)")
 _SENTENCE = re.compile(r"((?:#.*\n)*+)((?:[ \t]*\S.*\n?)*+)\s*")
-_COMMENT = re.compile(r"^# ?(?:meta::)?([^=\n]*?) *(?:= *(.*))?$", re.MULTILINE)
+_COMMENT = re.compile(r"^# ?(?:meta::)?([^=\n]*?) *(?:= *(.*\S)?[ \t]*)?$", re.MULTILINE)
 _NEWDOC = ("newdoc id", "newdoc_id", "newdoc")
 _NO_SPACE_AFTER = re.compile(r"[\t|]SpaceAfter=No(?:\||\s*$)")
 _COLUMNS = 10

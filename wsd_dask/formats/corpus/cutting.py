@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
+from wsd_dask.formats.corpus.listing import suffix_of
 from wsd_dask.formats.corpus.reader import (
     Choice,
     Chunk,
@@ -14,7 +15,7 @@ from wsd_dask.formats.corpus.reader import (
     ReadingSettings,
     UnreadableError,
 )
-from wsd_dask.formats.corpus.recognize import reader_class, with_line_feeds
+from wsd_dask.formats.corpus.recognize import reader_class
 from wsd_dask.formats.decoding import (
     MAX_TEXT_BYTES,
     DecodingError,
@@ -25,7 +26,7 @@ from wsd_dask.formats.decoding import (
     narrowed,
     to_utf8,
 )
-from wsd_dask.formats.streams import HEAD_BYTES, buffered
+from wsd_dask.formats.streams import HEAD_BYTES, buffered, joined
 
 _LOOKAHEAD = 64  # A boundary at the very end of the data may look different once more is read.
 _SEARCH_BYTES = 1 << 22
@@ -59,7 +60,7 @@ class UnparsedRecords:
         return len(self.data)
 
     def parse(self) -> Iterator[Parsed]:
-        file, reader, data = self.file, self.file.reader, with_line_feeds(self.data)
+        file, reader, data = self.file, self.file.reader, self.data
         chunk = Chunk(data, file.origin, self.count_earlier_lines)
         encoding = after_narrowing(file.encoding)
         if encoding is None and not is_utf8(data):
@@ -100,7 +101,10 @@ def open_text(
     stream, encoding = narrowed(stream, settings.encoding)
     if encoding != settings.encoding or encoding != after_narrowing(encoding):
         settings = settings._replace(encoding=after_narrowing(encoding))
-    head = stream.peek()
+    if _ends_lines_with_cr(origin.name, head := stream.peek()):
+        pieces = iter(partial(stream.read, HEAD_BYTES), b"")
+        stream = joined(piece.replace(b"\r", b"\n") for piece in pieces)
+        head = stream.peek()
     reader = reader_class(origin.name, head, settings)
     if reader is None:
         return None
@@ -108,7 +112,7 @@ def open_text(
         stream = buffered(stream, reader.head_bytes)
         head = stream.peek()
     declared = declared_encoding(head)
-    return TextFile(stream, origin, reader(with_line_feeds(head), settings), encoding, declared)
+    return TextFile(stream, origin, reader(head, settings), encoding, declared)
 
 
 def cut_stream(file: TextFile, size: int) -> Iterator[UnparsedRecords]:
@@ -150,6 +154,13 @@ def too_long() -> UnreadableError:
         f"one document is over the limit of {MAX_TEXT_BYTES >> 20} MB. "
         "For plain text, give --split line or --split paragraph."
     )
+
+
+def _ends_lines_with_cr(name: str, head: bytes) -> bool:
+    """As Excel for Mac does, though it has LF within a cell."""
+    if (first_feed := head.find(b"\n")) < 0:
+        return b"\r" in head
+    return 0 <= head.find(b"\r") < first_feed - 1 and suffix_of(name) in (".csv", ".tsv")
 
 
 def _read_to_record(file: TextFile, data: bytes, at: int) -> tuple[bytes, int | None]:

@@ -91,10 +91,9 @@ class Delimited(FormatReader):
         named = find_header(text, lambda names: not wanted.isdisjoint(names))
         if named and (named.line == 0 or self.settings.text_field):
             return named
-        header = None if self.settings.text_field else _header_by_shape(text)
-        name = header and long_text_column(_rows_below(header, text))
-        # Without a header, the first row's text would be taken for its column's name.
-        if header and name and len(name) <= _LONGEST_NAME and not _is_header(named, header, name):
+        guess = None if self.settings.text_field else _header_above_long_column(text)
+        if guess and not _is_header(named, *guess):
+            header, name = guess
             self.settings, self.choice = self.settings._replace(text_field=name), text_choice(name)
             return header
         if named is None:
@@ -110,15 +109,23 @@ class Delimited(FormatReader):
         return is_name and list(map(column_name, cells)) == names
 
 
-def _header_by_shape(text: str) -> Header | None:
-    """The first row that is mostly filled and as wide as those below it."""
-    for line in range(_TITLE_LINES):
-        row = text.split("\n", line + 1)[line : line + 1]
-        header = row and find_header(row[0], _is_mostly_filled)
-        if header and _rows_below(header := replace(header, line=line), text):
-            return header
-    header = find_header(text, any)
-    return header and replace(header, separator=",")
+def _header_above_long_column(text: str) -> tuple[Header, str] | None:
+    for header in _headers_by_shape(text):
+        if name := long_text_column(_rows_below(header, text)):
+            # Without a header, the first row's text would be taken for its column's name.
+            return (header, name) if len(name) <= _LONGEST_NAME else None
+    return None
+
+
+def _headers_by_shape(text: str) -> list[Header]:
+    """The first rows that are mostly filled and as wide as those below them."""
+    lines = enumerate(text.split("\n", _TITLE_LINES)[:_TITLE_LINES])
+    rows = ((number, find_header(line, _is_mostly_filled)) for number, line in lines)
+    headers = [replace(row, line=number) for number, row in rows if row]
+    if fitting := [header for header in headers if _rows_below(header, text)]:
+        return fitting[:2]  # The first may only group the columns.
+    only_column = find_header(text, any)
+    return [replace(only_column, separator=",")] if only_column else []
 
 
 def _is_mostly_filled(names: Collection[str]) -> bool:

@@ -104,6 +104,8 @@ class UnparsedOfficeFile:
             first = ([cell.replace("\n", " ") for cell in row] for row in rows[:SAMPLE_ROWS])
             try:
                 table = Delimited(as_csv(first).encode(), self.settings._replace(encoding="utf-8"))
+                if table.choice and len(table.header.names) == 1 and len(sheets) > 1:
+                    raise UnreadableError("it seems to hold notes. If not, give --text-field.")
             except UnreadableError as error:
                 # Workbooks often hold notes or a codebook beside the texts.
                 yield Damage(f"{origin.path}: {error}", harmless=True)

@@ -138,9 +138,8 @@ def _divide(file: SourceFile, settings: ReadingSettings, block_bytes: int) -> li
             return [part(size, is_one_block=False, span=span) for span, size in groups]
         if decompressed(raw) is not raw:
             return [part(int(file.size * _USUAL_EXPANSION), is_one_block=False)]
-        has_line_feeds = b"\n" in raw.peek() or b"\r" not in raw.peek()
         text = open_text(raw, origin_of(file), settings)
-        if text and text.stream.seekable() and text.reader.boundary and has_line_feeds:
+        if text and text.stream.seekable() and text.reader.boundary:
             count = ceil(2 * file.size / block_bytes)
             cuts = [file.size * index // count for index in range(count + 1)]
             part = partial(part, is_one_block=True, needs_lines=_needs_lines(text))

@@ -64,15 +64,9 @@ def reader_class(name: str, head: bytes, settings: ReadingSettings) -> type[Form
         return None
     if suffix == ".parquet" and not settings.format:
         raise UnreadableError("it is not Parquet, or it is damaged. Check the file.")
-    head = with_line_feeds(head)
     if settings.format:
         return READERS[settings.format]
     return next(r for r in READERS.values() if r.recognizes(suffix, head))
-
-
-def with_line_feeds(data: bytes) -> bytes:
-    """Excel for Mac ends its lines with CR alone."""
-    return data if b"\n" in data else data.replace(b"\r", b"\n")
 
 
 def _is_binary(head: bytes) -> bool:

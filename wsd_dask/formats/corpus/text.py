@@ -29,7 +29,7 @@ _HAN = "[\u3400-\u9fff]"
 _HAN_THEN_BLANK = re.compile(f"{_HAN}(?= +[^ \r\n])")
 _HAN_RUN = re.compile(f"{_HAN}+")
 _PIECE = re.compile(r"[^ \t\r\n]+|\n")
-_NUMBERED = re.compile(rb"(\d{1,18})\t[^\t]+")
+_NUMBERED = re.compile(rb"(\d{1,18})\t[^\t]+\t?")
 _ADDRESS = re.compile(
     r"(?<=\])\((?:[^()\n]|\([^()\n]*\)){1,2000}+\)"  # [text](address "title")
     r"|(?<=\])\[[^\[\]\n]{1,200}\]"  # [text][label]

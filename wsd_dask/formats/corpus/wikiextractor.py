@@ -34,7 +34,7 @@ class Wikiextractor(FormatReader):
         first, _, rest = (text := unescape(text).strip()).partition("\n")
         return ParsedDocument(
             about.get("id") or chunk.id_at(record.line),
-            rest.lstrip() if first == title else text,
+            rest.lstrip() if first.rstrip() == title else text,
             title,
             fields=kept_from(about, self.settings),
         )
