@@ -17,7 +17,13 @@ WIDE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
         *((text, encoding) for text in (ENGLISH, SIMPLIFIED) for encoding in WIDE),
         *(
             (text, "cp1252")
-            for text in (ENGLISH, "café\n", "ação não são\n", "„Fuß“ für Öl, süß\n")
+            for text in (
+                ENGLISH,
+                "café\n",
+                "ação não são\n",
+                "„Fuß“ für Öl, süß\n",
+                "N·m·s, kg·m and J·s\n",
+            )
         ),
         *((text, "gbk") for text in (SIMPLIFIED, TRADITIONAL, "银行\n中医\n")),
         ("plain words\n" * 9000 + SIMPLIFIED, "gbk"),
@@ -59,11 +65,14 @@ def test_utf16_that_is_cut_short_is_not_taken_for_another_encoding(tmp_path):
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
-        *((text, "gbk") for text in ("bank.1,钱", "一", "中医 a_long_english_label\n" * 40)),
+        *(
+            (text, "gbk")
+            for text in ("bank.1,钱", "一", "天安门广场", "中医 a_long_english_label\n" * 40)
+        ),
         *((text, "utf-8") for text in ("bank.1,钱", "háng", "señor", "ǚ")),
         ("bank.1,銀行", "big5"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_word_or_two_of_chinese(text, encoding, tmp_path):
     (tmp_path / "f").write_bytes(text.encode(encoding))

@@ -154,9 +154,10 @@ def detect_encoding(data: bytes, language: str | None = None, declared: str | No
         _mended(sample), include_encodings=candidates, no_match_encoding=None, compat_names=False
     )
     found = match["encoding"] if match["confidence"] >= _MERE_GUESS else None
+    if found is None or (language != "zh" and found in _CHINESE and _swallows_ascii(sample, found)):
+        found = candidates[0]
     if found in _CHINESE and _is_valid(sample, "gb2312"):
-        found = "gb18030"  # Big5 is seldom valid GB2312, but a word or two may look like either.
-    found = found or candidates[0]
+        return "gb18030"  # Little else is valid GB2312, but a word or two may look like Big5.
     if found == "big5hkscs" and _is_valid(data, "cp950"):
         found = "cp950"
     return "utf-8" if _is_damaged_utf8(sample, found) else found
@@ -226,6 +227,12 @@ def _mended(sample: bytes) -> bytes:
     """Chinese less its few bad bytes, for which chardet would call it Windows-1252."""
     whole, broken = _count_characters(sample, "gb18030")
     return sample.decode("gb18030", "ignore").encode("gb18030") if whole > 20 * broken else sample
+
+
+def _swallows_ascii(sample: bytes, encoding: str) -> bool:
+    """Whether nearly all "Chinese characters" are an accent or a dash and the letter after it."""
+    beyond_ascii = len(_beyond_ascii(sample.decode("latin-1")))
+    return beyond_ascii < 1.25 * _count_characters(sample, encoding)[0]
 
 
 def _is_damaged_utf8(sample: bytes, rival: str) -> bool:

@@ -65,8 +65,8 @@ class UnparsedRecords:
         encoding = after_narrowing(file.encoding)
         if encoding is None and not is_utf8(data):
             encoding = detect_encoding(data, reader.settings.language, file.declared_encoding)
-        if (file.encoding or encoding or "utf-8") != "utf-8":
-            yield Choice(f"Read as {file.encoding or encoding}, not UTF-8", file.origin.path)
+        if (saved_in := file.encoding or encoding) not in (None, "utf-8"):
+            yield Choice(f"Read as {saved_in}, not UTF-8", file.origin.path)
         if reader.choice:
             yield Choice(reader.choice, file.origin.path)
         try:

@@ -34,7 +34,7 @@ class Page(FormatReader):
             _choose_readings(page)
         else:
             about = _describe_page(page)
-            page.drop(page.find(["title", "script", "style", "template"]))
+            page.drop(page.find(["title", "script", "style", "template", "iframe"]))
         try:
             date = iso_date(about.get("date", ""), self.settings.date_order)
         except ValueError:
