@@ -55,5 +55,5 @@ if __name__ == "__main__":
     data = Path(sys.argv[1])
     chinese = list(islice(texts(data / CHINESE_SHARD), 500))
     report_speed("zh", chinese)
-    report_speed("en", list(islice(texts(data / ENGLISH_SHARD), 1000)))
     report_memory(chinese)
+    report_speed("en", list(islice(texts(data / ENGLISH_SHARD), 1000)))

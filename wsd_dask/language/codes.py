@@ -33,10 +33,3 @@ def language_code(tag: str) -> str:
 
 def _is_private(code: str) -> bool:
     return len(code) == 3 and "qaa" <= code <= "qtz"
-
-
-def script_of(code: str) -> str:
-    """The ISO 15924 code of the script that a language is usually written in."""
-    from langcodes import Language
-
-    return Language.get(code).maximize().script or "Latn"

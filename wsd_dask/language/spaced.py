@@ -149,6 +149,8 @@ def _scan(
             kind, at = peek(at, stop)
             if kind == LETTER:
                 while True:
+                    while at < stop and ord("a") <= text[np.uint64(at)] <= ord("z"):
+                        at += 1  # most letters need no look-up
                     kind, after = peek(at, stop)
                     if kind > MARK:
                         if kind != APOSTROPHE or is_lone_s(after, stop):
