@@ -65,7 +65,7 @@ def test_the_command_records_its_run_and_skips_it_the_next_time(wsd):
     record = json.loads(Path("runs/job/run.json").read_text())
     index = record["steps"][0]
     assert (record["status"], record["versions"]["wsd-dask"]) == ("done", wsd_dask.__version__)
-    assert (index["inputs"][0]["files"], index["settings"]["split"]) == (2, "file")
+    assert (index["inputs"][0]["files"], index["settings"]["output"]) == (2, "store")
     assert 0 < index["stages"]["tokenize"] < index["seconds"]
     assert "tokenize" in Path("runs/job/performance.html").read_text()
     assert wsd("run", "job.toml")["steps"] == [step | {"skipped": True} for step in first["steps"]]
