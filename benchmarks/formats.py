@@ -1,14 +1,17 @@
 """Speed and peak memory of `wsd index` for each format and layout, against JSON Lines.
 
     python benchmarks/formats.py CORPUS [--megabytes 100] [--workers 2] [--only NAME,NAME]
+                                        [--reading]
 
 The first megabytes of an English CORPUS are written in each form and indexed by the real command.
 MB/s counts the file's own bytes, unpacked; "time" is for the same text, whatever its markup.
+With --reading, the files are only read, in this process, and MB/s is by CPU time.
 """
 
 import argparse
 import json
 import tempfile
+import time
 from functools import partial
 from pathlib import Path
 
@@ -18,7 +21,7 @@ from processes import wsd
 from wsd_dask.formats.corpus import plan
 from wsd_dask.options.reading import ReadingOptions
 
-TINY_FILES = 100_000
+TINY_FILE_BYTES = 600
 EXCEL_CELL = 32_000
 
 
@@ -89,7 +92,7 @@ def cases(documents):
             for suffix, pack in writers.COMPRESSORS.items()
         },
         "one-document": partial(pieces, 1),
-        "tiny-files": partial(pieces, TINY_FILES),
+        "tiny-files": partial(pieces, text_bytes // TINY_FILE_BYTES),
         "zip": partial(pieces, len(documents), "corpus.zip", writers.zipped),
         "tar": partial(pieces, len(documents), "corpus.tar", writers.tarred),
     }
@@ -102,14 +105,28 @@ def index(folder, split, workers):
     return *figures, json.loads(output)["tokens"]
 
 
-def measure(make, workers):
+def read(folder, split):
+    """CPU seconds, at the better of two tries since the first imports the libraries."""
+    options, seconds = ReadingOptions(split=split), []
+    for _ in range(2):
+        started, documents = time.process_time(), 0
+        planned = plan(
+            [str(folder / "in")], options, language="en", block_bytes=64 << 20, workers=1
+        )
+        for block in (block for shard in planned.shards for block in shard.blocks()):
+            documents += len(block.content().documents)
+        seconds.append(time.process_time() - started)
+    return min(seconds), documents
+
+
+def measure(make, run):
     files, size, split = make()
     with tempfile.TemporaryDirectory() as scratch:
         for name, data in files.items():
             path = Path(scratch, "in", name)
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(data)
-        return size, *index(Path(scratch), split, workers)
+        return size, *run(Path(scratch), split)
 
 
 def main():
@@ -118,15 +135,24 @@ def main():
     parser.add_argument("--megabytes", type=float, default=100)
     parser.add_argument("--workers", type=int, default=2)
     parser.add_argument("--only", type=lambda names: names.split(","))
+    parser.add_argument("--reading", action="store_true")
     arguments = parser.parse_args()
     documents = load(arguments.corpus, arguments.megabytes)
-    measure(cases(documents[:20])["jsonl"], 1)  # Fills Numba's cache.
+    if arguments.reading:
+        print("| Input | Documents | CPU seconds | MB/s |\n|---|--:|--:|--:|")
+        for name, make in cases(documents).items():
+            if name in (arguments.only or [name]):
+                size, cpu, count = measure(make, read)
+                print(f"| {name} | {count:,} | {cpu:.3f} | {size / 1e6 / cpu:.1f} |", flush=True)
+        return
+    run = partial(index, workers=arguments.workers)
+    measure(cases(documents[:20])["jsonl"], run)  # Fills Numba's cache.
     print("| Input | Tokens | Seconds | MB/s | Peak MB | Time ratio | CPU ratio | Memory ratio |")
     print("|---|--:|--:|--:|--:|--:|--:|--:|")
     base = None
     for name, make in cases(documents).items():
         if base is None or name in (arguments.only or [name]):
-            size, seconds, cpu, peak, tokens = measure(make, arguments.workers)
+            size, seconds, cpu, peak, tokens = measure(make, run)
             base = base or (seconds, cpu, peak)
             print(
                 f"| {name} | {tokens:,} | {seconds:.1f} | {size / 1e6 / seconds:.1f} "
