@@ -168,3 +168,23 @@ def test_files_are_counted_by_their_encoding(read, write, tmp_path):
 )
 def test_a_declared_encoding_needs_no_language(start, encoding, read, write):
     assert read(write("a", f"{start}Přes řeku žluť".encode(encoding))).texts == ["Přes řeku žluť"]
+
+
+@pytest.mark.parametrize(
+    ("name", "count", "last"),
+    [
+        ("letter.tei.xml", 1, "The government sat on the bank of the river."),
+        ("numbered-sentences.txt", 5, "Zwei Bänke stehen im Park."),
+        ("polish-1250.txt", 1, "Bank udzielił wczoraj pożyczki"),
+        ("declared-latin2.xml", 1, "Přes řeku"),
+        ("declared-1251.html", 1, "Банк закрыт"),
+        ("padded-streams.jsonl.xz", 6, "the bank number 5"),
+        ("long-window.jsonl.zst", 3, "the bank number 2"),
+        ("glue.vert", 1, "The bank, (Lloyds) shut"),
+        ("comments.conllu", 2, "a river bank"),
+        ("wiki_00", 1, "If a<b and c=d then b>a holds."),
+    ],
+)
+def test_small_files_that_are_easy_to_misread(name, count, last, shared, read):
+    texts = read(shared.parent / "cases" / name, language="pl" if "polish" in name else "en").texts
+    assert (len(texts), texts[-1][: len(last)]) == (count, last)
