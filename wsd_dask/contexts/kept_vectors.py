@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from wsd_dask.arrays import Floats, Ints, groups_of
 from wsd_dask.contexts.snippets import Snippets
-from wsd_dask.formats.streams import filesystem_of
+from wsd_dask.formats.remote import filesystem_of
 from wsd_dask.language.lookup import string_keys
 from wsd_dask.store import ArrayGroup, fingerprint
 

@@ -14,14 +14,12 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from wsd_dask.formats.remote import RemoteFile, filesystem_of, is_url, url_beside
+from wsd_dask.formats.remote import RemoteFile, is_url
 
 if sys.version_info >= (3, 14):
     from compression import zstd
 else:
     from backports import zstd
-
-__all__ = ["filesystem_of", "is_url", "url_beside"]
 
 HEAD_BYTES = 1 << 16
 """How much of a stream `peek` shows, which is all that recognizing a format may rely on."""

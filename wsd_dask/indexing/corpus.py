@@ -10,7 +10,7 @@ import dask
 from wsd_dask.cluster import Cluster
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.corpus import ReadingSettings, text_size
-from wsd_dask.formats.streams import is_url
+from wsd_dask.formats.remote import is_url
 from wsd_dask.indexing.settings import StoreSettings
 from wsd_dask.indexing.tokenizing import tokenize_sources
 from wsd_dask.options.corpus import Corpus, InMemory, Source, reads_as_prose, sources_of

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from wsd_dask.formats.streams import filesystem_of, is_url
+from wsd_dask.formats.remote import filesystem_of, is_url
 
 Bytes = bytes | memoryview
 

@@ -6,7 +6,7 @@ import tempfile
 import weakref
 from pathlib import Path, PurePath, PurePosixPath
 
-from wsd_dask.formats.streams import is_url
+from wsd_dask.formats.remote import is_url
 from wsd_dask.store.group import ArrayGroup
 
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.output import MARKER, output_folder
-from wsd_dask.formats.streams import filesystem_of, is_url
+from wsd_dask.formats.remote import filesystem_of, is_url
 from wsd_dask.store.group import ArrayGroup, DamageError, fingerprint
 from wsd_dask.store.locations import root_of
 from wsd_dask.store.locking import confirm_lock, locked

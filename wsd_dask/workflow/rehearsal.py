@@ -7,7 +7,8 @@ from pathlib import Path
 
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.corpus.listing import list_files
-from wsd_dask.formats.streams import is_url, open_bytes
+from wsd_dask.formats.remote import is_url
+from wsd_dask.formats.streams import open_bytes
 from wsd_dask.store import is_store
 from wsd_dask.store.locations import is_within, root_of
 from wsd_dask.workflow.job import Job, Step

@@ -14,7 +14,7 @@ from pathlib import Path
 from wsd_dask.console import announce
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.output.workspace import backup_names, local_path, workspace
-from wsd_dask.formats.streams import is_url
+from wsd_dask.formats.remote import is_url
 
 _BACKUP_SUFFIX = re.compile(r"\.~\d+~$")
 _own_outputs: ContextVar[frozenset[Path]] = ContextVar("own_outputs", default=frozenset())

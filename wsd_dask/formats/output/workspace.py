@@ -13,7 +13,7 @@ import locket
 
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.output import renames
-from wsd_dask.formats.streams import is_url
+from wsd_dask.formats.remote import is_url
 
 MARKER = ".wsd-output"
 """A folder that holds this file is never read as corpus. Jobs also lock it."""
