@@ -92,3 +92,35 @@ def test_only_times_and_rounding_may_differ():
     one = {"rows": [{"accuracy": 0.9, "cpu_seconds": 1.0, "count": 5}]}
     assert not list(differences(one, {"rows": [{"accuracy": 0.9 + 1e-9, "count": 5}]}))
     assert len(list(differences(one, {"rows": [{"accuracy": 0.91, "count": 6}, {}]}))) == 3
+
+
+LATER_STEPS = """
+[[step]]
+command = "compare"
+senses = "senses"
+by = "date"
+at = 2001-01-01
+output = "change"
+
+[[step]]
+command = "tag"
+model = "senses"
+input = "corpus"
+output = "corpus/tags.jsonl"
+"""
+
+
+def test_steps_that_read_results_are_run_once_and_can_be_timed(cluster):
+    for year, path in enumerate(sorted(Path("corpus").iterdir()), 2000):
+        path.write_text(path.read_text().replace('{"id"', f'{{"date": "{year}-06-01", "id"'))
+    wsd_dask.index("corpus", output="store")
+    Path("job.toml").write_text(DISCOVER + LATER_STEPS)
+    first = wsd_dask.run("job.toml")
+    assert first.steps[-1].result["tags"] == 300
+    assert all(step.skipped for step in wsd_dask.run("job.toml").steps)
+
+    before = snapshot("change")
+    for step in rehearsal(read_job(JobOptions("job.toml")), Path("scratch").absolute(), 1)[:2]:
+        step.call()
+    assert snapshot("change") == before
+    assert any(Path("scratch").rglob("change.csv"))

@@ -82,7 +82,7 @@ def _parameter(field: dataclasses.Field[Any], detail: Any) -> click.Parameter:
     if detail.annotation == bool | None:
         return click.Option([f"{flag}/--no-{flag[2:]}"], default=None, help=detail.description)
     choices = choices_within(detail.annotation)
-    choices += ["N"] if int in types or float in types else []
+    choices += ["N"] if (int in types or float in types) and str not in types else []
     choices += ["[yes|no]"] if bool in types else []
     bare: dict[str, Any] = {"is_flag": False, "flag_value": "yes"} if bool in types else {}
     default = detail.default if not required else None

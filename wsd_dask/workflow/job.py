@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -160,6 +161,8 @@ def _fill(value: Any, variables: Mapping[str, Any]) -> Any:
 
     if isinstance(value, list):
         return [each for item in value for each in listed(_fill(item, variables))]
+    if isinstance(value, date):  # TOML has dates, and the run's record in JSON has not
+        return value.isoformat()
     if not isinstance(value, str):
         return value
     whole = _VARIABLE.fullmatch(value)
