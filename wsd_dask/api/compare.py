@@ -15,7 +15,7 @@ def compare(options: CompareOptions) -> Comparison:
     source, at = TagSource.open(options.senses, TAGS), str(options.at or "")
     with result_folder(options.output, "compare") as output:
         tags = SenseCounts.read(source.tags, options.by, source.names)
-        changes = compare_groups(tags, options.by, at or None, source.centres(), options.seed)
+        changes = compare_groups(tags, options.by, at or None, source, options.seed)
         found = changes.groups.labels, changes.words, changes.too_rare
         result = Comparison(str(output.path), options.by, *found, output)
         write_comparison(result, changes, tags, source)

@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
@@ -13,6 +13,7 @@ from wsd_dask.arrays import Bools, Floats, Ints
 from wsd_dask.change.counts import SenseCounts
 from wsd_dask.change.drift import drift_shares
 from wsd_dask.change.shift import divergence, group_weights, measure_shift
+from wsd_dask.change.sources import TagSource
 from wsd_dask.console import announce
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.groups import Groups, before_and_after, groups_of_values
@@ -45,6 +46,7 @@ class WordChange:
     documents: int
     senses: list[str]
     counts: list[list[int]]  # (groups, senses)
+    hints: dict[str, str] = field(default_factory=dict)  # a few words for each sense
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ class Changes:
 
 
 def compare_groups(
-    tags: SenseCounts, field: str, at: str | None, centres: Centres, seed: int
+    tags: SenseCounts, field: str, at: str | None, source: TagSource, seed: int
 ) -> Changes:
     groups, group_of = _group_documents(tags, field, at)
     uses = list(tags.by_word())
@@ -67,11 +69,14 @@ def compare_groups(
             f"No word has {LEAST_USES} uses in each of two groups. Give a larger corpus, or a "
             "field with fewer values."
         )
+    hints = source.hints()
     q_values = _q_values(np.array([each.p_value for each in words]))
-    for number, drift in enumerate(_drift(words, centres).tolist()):
+    for number, drift in enumerate(_drift(words, source.centres()).tolist()):
         word, own = words[number], (1 - drift) ** 0.5
         sizes = {name: own * getattr(word, name) for name in ("change", "low", "high")}
-        words[number] = replace(word, drift=drift, q_value=float(q_values[number]), **sizes)
+        q_value = float(q_values[number])
+        own_hints = {sense: hints.get((word.word, sense), sense) for sense in word.senses}
+        words[number] = replace(word, drift=drift, q_value=q_value, hints=own_hints, **sizes)
     too_rare = [word for (word, *_), each in zip(uses, compared, strict=True) if not each]
     return Changes(groups, sorted(words, key=lambda each: (-each.change, each.p_value)), too_rare)
 

@@ -29,6 +29,7 @@ def drift_shares(means: Floats, movements: Floats) -> Floats:
         likeness[np.arange(len(words)), words] = -np.inf
         is_peer = likeness >= np.partition(likeness, -peers, axis=1)[:, [-peers]]
         drift = is_peer.astype(movements.dtype) @ movements
+        drift *= movements[words] != 0  # in groups where a word is absent, it cannot follow
         cosines = np.einsum("wd,wd->w", unit_rows(drift), unit_rows(movements[words]))
         shares[words] = np.clip(cosines, 0, 1) ** 2
     return shares

@@ -47,6 +47,11 @@ class TagSource:
         rows = self.digest.select(["word", "sense"]).to_pylist() if self.digest else []
         return [(row["word"], self.names.get(row["sense"], row["sense"])) for row in rows]
 
+    def hints(self) -> dict[tuple[str, str], str]:
+        """The words by which discovery described each sense, or the commonest of merged ones."""
+        suggested = self.digest["name"].to_pylist() if self.digest else []
+        return dict(reversed(list(zip(self.senses(), suggested, strict=True))))
+
     def centres(self) -> dict[tuple[str, str], Floats]:
         if self.digest is None:
             return {}

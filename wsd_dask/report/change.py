@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 PAGE, TABLE = "change.html", "change.csv"
 SIGNIFICANT = 0.05
 _WORDS_SHOWN, _LINES_SHOWN = 20, 3
+_NOT_IN_TABLE = ("senses", "counts", "hints")
 _STYLES = "base widgets senses charts change"
 _SCRIPTS = "dom colours packed kwic list timeline address change"
 
@@ -51,21 +52,23 @@ class Comparison(Result):
 
     def rows(self) -> Iterator[dict[str, Any]]:
         for word in self.words:
-            row = {name: v for name, v in vars(word).items() if name not in ("senses", "counts")}
-            yield row | {name: "; ".join(row[name]) for name in ("gained", "lost")} | {"note": ""}
+            row = {name: value for name, value in vars(word).items() if name not in _NOT_IN_TABLE}
+            for side in ("gained", "lost"):
+                row[side] = "; ".join(row[side])
+                row[f"{side}_like"] = _like(word, getattr(word, side))
+            yield row | {"note": ""}
         for rare in self.too_rare:
             yield {"word": rare, "note": f"under {LEAST_USES} uses in all groups but one"}
 
     def __rich__(self) -> RenderableType:
-        columns = ["Word", "Change", "95% interval", "q", "Gained", "Lost", "Turn"]
+        columns = ["Word", "Change", "q", "Gained", "Lost", "Turn"]
         rows: list[list[Cell]] = [
             [
                 word.word,
                 word.change,
-                f"{word.low:.2f} to {word.high:.2f}",
                 f"{word.q_value:.3f}",
-                ", ".join(word.gained),
-                ", ".join(word.lost),
+                _like(word, word.gained[:2]),
+                _like(word, word.lost[:2]),
                 word.turn,
             ]
             for word in self.words[:_WORDS_SHOWN]
@@ -89,13 +92,9 @@ def write_comparison(
     folder, groups = result.folder, changes.groups
     rows = list(result.rows())
     write_table(folder.draft / TABLE, rows, columns=list(rows[0]))
-    lines, hints = _lines_by_side(changes, tags, source), _hints(source)
+    lines = _lines_by_side(changes, tags, source)
     words = [
-        vars(word)
-        | {
-            "hints": [hints.get((word.word, sense), "") for sense in word.senses],
-            "lines": [lines[word.word, sense] for sense in word.senses],
-        }
+        vars(word) | {"lines": [lines[word.word, sense] for sense in word.senses]}
         for word in result.words
     ]
     data = {
@@ -119,6 +118,10 @@ def write_comparison(
     )
 
 
+def _like(word: WordChange, senses: list[str]) -> str:
+    return "; ".join(word.hints[sense] for sense in senses)
+
+
 def _listed(names: list[str], most: int = 6) -> str:
     if len(names) <= most:
         return ", ".join(names)
@@ -131,12 +134,6 @@ def _link(report: Path, folder: Path) -> str:
         return quote(Path(os.path.relpath(report.resolve(), folder.resolve())).as_posix())
     except ValueError:  # on another drive
         return report.as_uri()
-
-
-def _hints(source: TagSource) -> dict[tuple[str, str], str]:
-    """The words by which discovery described each sense."""
-    suggested = source.digest["name"].to_pylist() if source.digest else []
-    return dict(reversed(list(zip(source.senses(), suggested, strict=True))))
 
 
 def _lines_by_side(

@@ -69,7 +69,7 @@ function senseOf(word, sense) {
     "header",
     {},
     make("h2", {}, dot(colourOf(sense)), name),
-    span("", word.hints[sense] === name ? "" : word.hints[sense]),
+    span("", word.hints[name] === name ? "" : word.hints[name]),
     span("verdict", verdict),
   );
   return make("article", { className: "panel sense" }, header, div("sides", ...sides));
@@ -124,7 +124,7 @@ function showAddressed() {
   Object.assign(byId("to-report"), { href: reportLink(word, {}), hidden: !data.report });
   byId("figures").replaceChildren(...figuresOf(word));
   const series = word.senses.map((name, sense) => ({
-    name: word.hints[sense] || name,
+    name: word.hints[name],
     colour: colourOf(sense),
     counts: word.counts.map((counts) => counts[sense]),
   }));
