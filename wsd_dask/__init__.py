@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from wsd_dask.errors import WsdError as WsdError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 if TYPE_CHECKING:
     from wsd_dask.api.compare import compare as compare

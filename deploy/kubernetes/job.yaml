@@ -9,7 +9,7 @@ spec:
       restartPolicy: Never
       containers:
         - name: client
-          image: &image wsd-dask:0.1.0 # where you pushed it
+          image: &image wsd-dask:0.2.0 # where you pushed it
           args:
             - cluster.sh
             - client
