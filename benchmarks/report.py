@@ -14,8 +14,9 @@ import numpy as np
 import pyarrow as pa
 from playwright.sync_api import Page, sync_playwright
 
+from wsd_dask.description.paragraphs import paragraph_tokens
 from wsd_dask.description.summary import Line, Sense, WordSummary
-from wsd_dask.report.senses import pack_word, paragraph_tokens, write_report
+from wsd_dask.report.senses import pack_word, write_report
 
 CASES = {"1 word of 50,000 lines": (1, 50_000), "1,000 words of 300 lines": (1_000, 300)}
 SENSES = 4
@@ -34,21 +35,30 @@ def summary(word: str, count: int, reach: int) -> WordSummary:
 
     left, right = contexts(), contexts()
     texts = {"left": left, "keyword": [word] * count, "right": right}
-    texts |= {"before": contexts(reach), "after": contexts(reach), "start": [0] * count}
+    texts["before"] = [*map(str.__add__, contexts(reach - 16), left)]
+    texts["after"] = [*map(str.__add__, right, contexts(reach - 16))]
     source = [str(number) for number in range(count)]
     lines = pa.table(
         texts
         | dict.fromkeys(["document", "title", "date"], source)
-        | {"sense": random.integers(SENSES, size=count)}
+        | {"sense": random.integers(SENSES, size=count), "is_pinned": [False] * count}
         | {name: random.random(count) for name in ["probability", "x", "y"]}
     )
-    terms, shown = VOCABULARY[:8].tolist(), [Line(left[0], word, right[0], "0", 1)] * 5
+    terms, shown = VOCABULARY[:8].tolist(), [Line(left[0], word, right[0], "0", 1, 0)] * 5
     senses = [
-        Sense(f"{word}.{n}", word, count // SENSES, 1 / SENSES, terms, terms, terms, shown, shown)
+        Sense(
+            f"{word}.{n}", word, word, count // SENSES, 1 / SENSES, *[terms] * 4, shown, shown, []
+        )
         for n in range(1, SENSES + 1)
     ]
     return WordSummary(
-        word, count, senses, lines, {str(y): [9] * SENSES for y in range(1990, 2020)}
+        word,
+        count,
+        senses,
+        lines,
+        {str(y): [9] * SENSES for y in range(1990, 2020)},
+        [*range(20)],
+        word,
     )
 
 

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from wsd_dask.api.pinyin import pinyin as pinyin
     from wsd_dask.api.pseudowords import pseudowords as pseudowords
     from wsd_dask.api.read import read as read
+    from wsd_dask.api.refine import refine as refine
     from wsd_dask.api.score import score as score
     from wsd_dask.api.tag import tag as tag
     from wsd_dask.api.train import train as train
@@ -45,6 +46,7 @@ _COMMANDS = {
     "index": "api.index",
     "info": "api.info",
     "discover": "api.discover",
+    "refine": "api.refine",
     "compare": "api.compare",
     "pairs": "api.pairs",
     "pseudowords": "api.pseudowords",

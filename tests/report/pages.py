@@ -5,7 +5,7 @@ import csv
 import pyarrow as pa
 import pytest
 
-from wsd_dask.description.summary import Line, Sense, WordSummary
+from wsd_dask.description.summary import Example, Line, Sense, WordSummary
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -24,19 +24,24 @@ def summary(word, contexts, timeline=None, **columns):
         "sense": labels,
         "document": [f"doc{row}" for row in range(count)],
         "probability": [1 - row / (2 * count) for row in range(count)],
-        **dict.fromkeys(["title", "date", "before", "after"], [""] * count),
+        **dict.fromkeys(["title", "date"], [""] * count),
         **dict.fromkeys(["x", "y"], range(count)),
-        "start": [0] * count,
+        "before": left,
+        "after": right,
+        "is_pinned": [False] * count,
     } | columns
     senses = []
     for sense in range(max(labels) + 1):
         rows = [row for row, label in enumerate(labels) if label == sense]
-        cue = left[rows[0]].strip()
-        terms = [cue], [cue], [left[rows[0]] + word]
-        own = [Line(left[row], word, right[row], "", 1) for row in (rows[0], rows[-1])]
-        share = len(rows) / count
-        senses.append(Sense(f"{word}.{sense + 1}", cue, len(rows), share, *terms, own[:1], own[1:]))
-    return WordSummary(word, count, senses, pa.table(lines), timeline or {})
+        first, last = (Line(left[row], word, right[row], "", 1, row) for row in (rows[0], rows[-1]))
+        cue, size = first.left.strip(), (len(rows), len(rows) / count)
+        terms = [word], [cue], [cue], [first.left + word]
+        example = Example(first.row, " ".join((first.left + word + first.right).split()))
+        senses.append(
+            Sense(f"{word}.{sense + 1}", cue, cue, *size, *terms, [first], [last], [example])
+        )
+    queue, lineage = list(reversed(range(count)))[:20], f"m{hash((word, count))}"
+    return WordSummary(word, count, senses, pa.table(lines), timeline or {}, queue, lineage)
 
 
 BANK_LINES = [

@@ -28,7 +28,7 @@ def test_keys_move_confirm_and_undo(report):
     page.keyboard.type("store\n")
     expect_senses(page, "bank.2", "bank.2", "none of these", "store")
     expect(page.locator("#lines .checked")).to_have_count(4)
-    expect(page.locator("#totals")).to_have_text("4 senses in 4 occurrences")
+    expect(page.locator("#totals")).to_have_text("2 senses in 4 occurrences")
     expect(page.locator(".card .share")).to_have_text(["0%", "50%", "0%", "25%", "25%"])
     page.press(".timeline", "ArrowRight")
     expect(page.locator(".timeline .tip div")).to_have_text(

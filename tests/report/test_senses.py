@@ -104,8 +104,8 @@ def test_a_chosen_line_opens_its_paragraph_beneath_it(report, device):
     word = summary(
         "bank",
         [(f"then {row} the ", " shut", 0) for row in range(count)],
-        before=[f"Earlier.\nIt rained on day {row}, and " for row in range(count)],
-        after=[" for $& good.\nLater."] * count,
+        before=[f"It rained on day {row}, and then {row} the " for row in range(count)],
+        after=[" shut for $& good."] * count,
         title=["Floods"] * count,
         date=["1998-03-15"] * count,
     )
@@ -141,8 +141,8 @@ def test_the_address_and_the_history_hold_word_sense_and_search(report):
 
 
 def test_an_address_reaches_dates_and_fields_and_names_a_missing_word(report):
-    fields = pa.array([{"source": source} for source in ["a&b", "a&b", "c", "a&b"]])
-    word = replace(DATED, lines=DATED.lines.append_column("fields", fields))
+    fields = pa.array(["a&b", "a&b", "c", "a&b"])
+    word = replace(DATED, lines=DATED.lines.append_column("field:source", fields))
     page = report(word, address="#bank?from=2020-02&field=source&value=a%26b&sort=nonsense")
     expect_lines(page, 1, 3)
     expect(page.locator("#lines")).to_be_in_viewport()
@@ -221,7 +221,9 @@ def test_page_says_when_lines_are_a_sample_and_hides_an_undated_timeline(report)
 
 def test_long_lists_draw_few_rows_and_are_reached_by_keyboard(report):
     long = summary("long", [("a ", f" b{number}", number % 2) for number in range(20_000)])
-    page = report(*(replace(BANK, word=f"word{number}") for number in range(300)), long)
+    page = report(
+        *(replace(BANK, word=f"word{number}", lineage=f"m{number}") for number in range(300)), long
+    )
     page.fill("#word-filter", "LON")
     page.press("#word-filter", "Enter")
     expect(page.locator("#line-count")).to_have_text("20,000 lines")

@@ -32,7 +32,7 @@ class SenseCounts:
     cells: Cells
 
     @classmethod
-    def read(cls, path: Path, field: str, names: Mapping[str, str]) -> "SenseCounts":
+    def read(cls, path: Path, field: str, names: Mapping[tuple[str, str], str]) -> "SenseCounts":
         """Senses get their new ``names``, and are left out if that is blank.
 
         An instance counts as a document of its own.
@@ -83,7 +83,7 @@ def _distinct(numbers: Ints, limit: int) -> tuple[Ints, Ints]:
 def _count(
     tags: pa.Table,
     columns: list[str],
-    names: Mapping[str, str],
+    names: Mapping[tuple[str, str], str],
     documents: dict[tuple[str, str], int],
     senses: dict[tuple[str, str], int],
 ) -> Cells:
@@ -91,7 +91,7 @@ def _count(
     own_documents, document = _pairs(tags[columns[0]], tags[columns[1]])
     own_senses, sense = _pairs(tags["word"], tags["sense"])
     keys, counts = np.unique(document * len(own_senses) + sense, return_counts=True)
-    renamed = ((word, names.get(name, name)) for word, name in own_senses)
+    renamed = ((word, names.get((word, name), name)) for word, name in own_senses)
     document_numbers = np.array([documents.setdefault(d, len(documents)) for d in own_documents])
     sense_numbers = np.array([senses.setdefault(each, len(senses)) for each in renamed])
     document, sense = np.divmod(keys, len(own_senses))

@@ -13,15 +13,15 @@ from wsd_dask.arrays import Floats
 from wsd_dask.description.digest import DIGEST
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.output import local_path
-from wsd_dask.language.spelling import normalize
 from wsd_dask.tagging.folder import load
 from wsd_dask.tagging.model import Model
+from wsd_dask.tagging.pins import NONE
 
 
 @dataclass(frozen=True)
 class TagSource:
     tags: Path
-    names: Mapping[str, str] = field(default_factory=dict)  # of senses that have been renamed
+    names: Mapping[tuple[str, str], str] = field(default_factory=dict)  # see `_names`
     digest: pa.Table | None = None
 
     @classmethod
@@ -40,12 +40,14 @@ class TagSource:
             )
         model = senses.model if is_result else load(path)
         digest = pq.read_table(path / DIGEST) if (path / DIGEST).exists() else None
-        return cls(path / tags_name, _names(model), digest)
+        return cls(path / tags_name, _names(model, digest), digest)
 
     def senses(self) -> list[tuple[str, str]]:
         """The word and present name of each of the digest's rows. Merged senses share theirs."""
-        rows = self.digest.select(["word", "sense"]).to_pylist() if self.digest else []
-        return [(row["word"], self.names.get(row["sense"], row["sense"])) for row in rows]
+        rows = self.digest.select(["word", "label"]).to_pylist() if self.digest else []
+        return [
+            (row["word"], self.names.get((row["word"], row["label"]), row["label"])) for row in rows
+        ]
 
     def hints(self) -> dict[tuple[str, str], str]:
         """The words by which discovery described each sense, or the commonest of merged ones."""
@@ -67,10 +69,13 @@ class TagSource:
         }
 
 
-def _names(model: Model) -> dict[str, str]:
-    """As `Model.senses` spells them."""
-    names: dict[str, str] = {}
-    for ids, senses in zip(model.inventory.senses, model.senses, strict=True):
-        spelled = {normalize(name): name for name in senses}
-        names |= {sense: spelled[normalize(model.names.get(sense, sense))] for sense in ids}
-    return names
+def _names(model: Model, digest: pa.Table | None) -> dict[tuple[str, str], str]:
+    """Today's name for each word and sense of the tags. It is blank for lines that fit no sense."""
+    names = {
+        (word, sense): "" if name == NONE else name
+        for number, word in enumerate(model.words)
+        for name, ids in zip(model.senses[number], model.ids_of(number), strict=True)
+        for sense in ids
+    }
+    rows = digest.select(["word", "sense", "label"]).to_pylist() if digest else []
+    return names | {(row["word"], row["label"]): names[row["word"], row["sense"]] for row in rows}

@@ -14,7 +14,11 @@ from wsd_dask.contexts.blocks import Vectors
 from wsd_dask.contexts.classifier import Decision
 from wsd_dask.contexts.passages import lottery
 from wsd_dask.contexts.windows import Windows, WindowVocabulary
-from wsd_dask.description.layout import SKETCH_DIMENSIONS, sketch
+from wsd_dask.description.paragraphs import paragraphs
+from wsd_dask.description.summary import FIELD
+from wsd_dask.discrimination.lessons import SKETCH_DIMENSIONS, sketch
+from wsd_dask.formats.labelled.keys import OTHER_SENSES
+from wsd_dask.store.segment import DOCUMENT_COLUMNS
 from wsd_dask.tagging.apply import Tagged
 from wsd_dask.tagging.model import Model, best_senses
 
@@ -28,6 +32,7 @@ class Drawing:
     line_rates: Floats
     context_rates: Floats
     seed: int
+    paragraph_tokens: int
     word_bounds: list[int]  # of the groups of words that are described together
 
 
@@ -89,12 +94,15 @@ def observe(
     """The batch's tags, and then what it shows of each group of words."""
     tokens, found = batch.search(model.targets)
     ticket = lottery((found.document + batch.first_document) << 32 | found.start, drawing.seed)
-    is_drawn = ticket < drawing.line_rates[found.target]
-    vectors = _VectorCollector(found.target, is_drawn)
+    pinned = model.pinned_senses(tokens, found)
+    is_pinned = pinned >= 0
+    is_drawn = (ticket < drawing.line_rates[found.target]) | is_pinned
+    vectors = _VectorCollector(found.target, is_drawn, pinned)
     decisions = vectors.watch(model.decide(tokens, found, must_encode=is_drawn))
     tagged = Tagged(batch, tokens, batch.documents(), found, *best_senses(decisions, len(found)))
 
     rows = _shown(found.target, tagged.sense, tagged.probability, is_drawn)
+    fields = tagged.documents.drop_columns(list(DOCUMENT_COLUMNS)).take(found.document[rows])
     lines = {
         "word": found.target[rows],
         "sense": tagged.sense[rows],
@@ -102,9 +110,12 @@ def observe(
         "is_drawn": is_drawn[rows],
         "id": tagged.ids(model, rows).cast(pa.string()),
         "document": tagged.documents["id"].take(found.document[rows]),
+        "is_pinned": is_pinned[rows],
         **tagged.concordance(rows),
+        **paragraphs(tokens, found[rows], drawing.paragraph_tokens),
+        **{FIELD + name: fields[name] for name in fields.column_names if name != OTHER_SENSES},
     }
-    counted = np.flatnonzero(ticket < drawing.context_rates[found.target])
+    counted = np.flatnonzero((ticket < drawing.context_rates[found.target]) | is_pinned)
     counted = counted[np.argsort(found.target[counted], kind="stable")]
     windows = vocabulary.cutter(tokens).cut(found[counted])
     contexts = SensedWindows(
@@ -118,8 +129,8 @@ def observe(
 class _VectorCollector:
     """Takes what it needs from each decision's vectors, so that nothing is encoded again."""
 
-    def __init__(self, words: Ints, is_drawn: Bools) -> None:
-        self.words, self.is_drawn = words, is_drawn
+    def __init__(self, words: Ints, is_drawn: Bools, pinned: Ints) -> None:
+        self.words, self.is_drawn, self.pinned = words, is_drawn, pinned
         self.sums: dict[tuple[int, int], Floats] = {}
         self._sketches = [np.zeros((1, SKETCH_DIMENSIONS), np.float32)]
         self._rows = [np.array([-1])]
@@ -133,7 +144,8 @@ class _VectorCollector:
                 self._sketches.append(sketch(each.block, shown))
                 self._rows.append(each.rows[shown])
             if isinstance(each.block, Vectors):
-                self._add(int(self.words[each.rows[0]]), each.sense, each.block)
+                senses = np.where(self.pinned[each.rows] >= 0, self.pinned[each.rows], each.sense)
+                self._add(int(self.words[each.rows[0]]), senses, each.block)
             yield each
 
     def _add(self, word: int, senses: Ints, block: Vectors) -> None:

@@ -12,8 +12,10 @@ import pyarrow as pa
 from wsd_dask.arrays import Ints
 from wsd_dask.cluster import Cluster, Future
 from wsd_dask.contexts.batches import Batch
+from wsd_dask.contexts.spellings import written_forms
 from wsd_dask.contexts.windows import WindowVocabulary
 from wsd_dask.description.collecting import Drawing, Observations, observe
+from wsd_dask.description.paragraphs import paragraph_tokens
 from wsd_dask.description.summarizing import summarize
 from wsd_dask.description.summary import WordSummary
 from wsd_dask.indexing.cooccurrence import Counting
@@ -29,6 +31,7 @@ LINES = 100, 50_000, 200_000
 COUNTED_CONTEXTS = 500, 5_000, 1_500_000
 WORDS_PER_TASK = 50
 KNOWN_WORDS = 120_000
+RESPELLED_WORDS = 50_000
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,7 @@ class Describer:
     batches: Sequence[Batch]
     model: Future
     vocabulary: Future
+    spellings: Future
     drawing: Drawing
     _observed: list[list[Future]]  # for each group of words, one from each batch
 
@@ -65,8 +69,12 @@ class Describer:
         )
         step = min(WORDS_PER_TASK, -(-len(counts) // cluster.workers))
         bounds = [*range(0, len(counts), step), len(counts)]
-        drawing = Drawing(line_rates, context_rates, seed, bounds)
-        return cls(cluster, batches, model, vocabulary, drawing, [[] for _ in bounds[1:]])
+        lines = int(np.minimum(line_rates, 1) @ counts)
+        drawing = Drawing(line_rates, context_rates, seed, paragraph_tokens(lines), bounds)
+        spellings = cluster.share(_spellings(cluster, background, vocabulary))
+        return cls(
+            cluster, batches, model, vocabulary, spellings, drawing, [[] for _ in bounds[1:]]
+        )
 
     def tags(self) -> Iterable[pa.Table]:
         self.cluster.expect(len(self.batches) * (len(self.drawing.word_bounds) + 1))
@@ -82,6 +90,7 @@ class Describer:
                 cluster.reduce(Observations.join, self._observed.pop(0)),
                 self.model,
                 self.vocabulary,
+                self.spellings,
                 finish,
             )
             for words in pairwise(self.drawing.word_bounds)
@@ -96,16 +105,26 @@ class Describer:
         return submit(getitem, everything, 0, priority=1)
 
 
+def _spellings(cluster: Cluster, store: Store, vocabulary: Future) -> dict[str, str]:
+    """The words that the corpus writes otherwise than they are counted: Maßnahme, or 銀行."""
+    if store.language == "en":
+        return {}
+    words = cluster.gather(cluster.submit(getattr, vocabulary, "words")).to_pylist()
+    written = written_forms(cluster, store, words[:RESPELLED_WORDS])
+    return {word: form for word, form in written.items() if form != word}
+
+
 def _summarize(
     words: range,
     observations: Observations,
     model: Model,
     vocabulary: WindowVocabulary,
+    spellings: dict[str, str],
     finish: Callable[[WordSummary], T],
 ) -> list[T]:
     by_word = ((word, observations.of_words(word, word + 1)) for word in words)
     return [
-        finish(summarize(model, word, seen, vocabulary))
+        finish(summarize(model, word, seen, vocabulary, spellings))
         for word, seen in by_word
         if len(seen.lines)
     ]

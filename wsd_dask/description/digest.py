@@ -11,7 +11,7 @@ _LINE_COLUMNS = ["left", "keyword", "right", "document", "title", "date"]
 
 
 def digest(summary: WordSummary) -> pa.Table:
-    """A row for each sense: its ``word``, ``sense``, ``name``, ``centre`` and surest ``lines``."""
+    """A row for each sense, with its ``label`` in the tags and its ``lines``, the surest first."""
     lines = summary.lines.sort_by([("sense", "ascending"), ("probability", "descending")])
     sizes = np.bincount(lines["sense"].to_numpy(), minlength=len(summary.senses))
     records = lines.select(_LINE_COLUMNS).combine_chunks().to_struct_array().combine_chunks()
@@ -19,6 +19,7 @@ def digest(summary: WordSummary) -> pa.Table:
         {
             "word": [summary.word] * len(sizes),
             "sense": [sense.id for sense in summary.senses],
+            "label": [sense.label for sense in summary.senses],
             "name": [sense.name for sense in summary.senses],
             "centre": pa.array(list(summary.centres), pa.list_(pa.float32())),
             "lines": pa.LargeListArray.from_arrays(bounds_of(sizes), records),

@@ -1,6 +1,7 @@
 """The words and phrases that set a word's senses apart."""
 
 from collections import Counter
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -20,7 +21,7 @@ class Wording:
     collocations: list[str]
 
     @property
-    def name(self) -> str:
+    def gist(self) -> str:
         return ", ".join((self.substitutes or self.telling_words)[:3])
 
 
@@ -38,12 +39,19 @@ def word_senses(
     forms: list[str],
     vocabulary: WindowVocabulary,
     joiner: str,
+    spellings: Mapping[str, str],
 ) -> list[Wording]:
     """For each sense of one word. ``joiner`` is what the language puts between words."""
 
     def is_news(word: str) -> bool:
         is_form = any(word.startswith(form) and len(word) <= len(form) + 2 for form in forms)
         return any(map(str.isalpha, word)) and not (is_form if joiner else word in forms)
+
+    def written(word: str) -> str:
+        return spellings.get(word, word)
+
+    def shown(words: list[str]) -> list[str]:
+        return [written(word) for word in words if is_news(word)][:SHOWN]
 
     by_sense = [contexts[contexts.sense == sense] for sense in range(len(substitutes))]
     phrases = [_count_phrases(own, vocabulary.content_words) for own in by_sense]
@@ -52,12 +60,13 @@ def word_senses(
     for sense, own in enumerate(by_sense):
         telling = _telling_words(own, all_words, len(contexts), vocabulary)
         spelled = (
-            _spell(each, forms, vocabulary, joiner) for each in _collocations(phrases, sense)
+            _spell(each, forms, vocabulary, joiner, written)
+            for each in _collocations(phrases, sense)
         )
         wordings.append(
             Wording(
-                list(filter(is_news, substitutes[sense]))[:SHOWN],
-                list(filter(is_news, vocabulary.words.take(telling).to_pylist()))[:SHOWN],
+                shown(substitutes[sense]),
+                shown(vocabulary.words.take(telling).to_pylist()),
                 list(filter(None, spelled))[:SHOWN],
             )
         )
@@ -112,7 +121,13 @@ def _collocations(phrases: list[Counter[Phrase]], sense: int) -> list[Phrase]:
     return [phrase for phrase, count in common if 2 * count > sum(each[phrase] for each in phrases)]
 
 
-def _spell(phrase: Phrase, forms: list[str], vocabulary: WindowVocabulary, joiner: str) -> str:
+def _spell(
+    phrase: Phrase,
+    forms: list[str],
+    vocabulary: WindowVocabulary,
+    joiner: str,
+    written: Callable[[str], str],
+) -> str:
     """Nothing if the phrase spans punctuation or holds a number."""
     before, after = (
         [vocabulary.words[i].as_py() for i in ids] for ids in (phrase.before, phrase.after)
@@ -120,4 +135,4 @@ def _spell(phrase: Phrase, forms: list[str], vocabulary: WindowVocabulary, joine
     if not all(any(map(str.isalpha, word)) for word in before + after):
         return ""
     keyword = [] if phrase.form is None else [forms[phrase.form]]
-    return joiner.join(before + keyword + after).replace(" '", "'")
+    return joiner.join(map(written, before + keyword + after)).replace(" '", "'").replace("' ", "'")

@@ -17,6 +17,7 @@ from wsd_dask.discrimination.correlated import FullGaussian, TiedGaussian
 from wsd_dask.discrimination.em import Mixture, posteriors
 from wsd_dask.discrimination.gaussian import Gaussian
 from wsd_dask.discrimination.kmeans import KMeans
+from wsd_dask.discrimination.lessons import Step, unit_vectors
 from wsd_dask.discrimination.merging import Clusters
 from wsd_dask.discrimination.naive_bayes import NaiveBayes
 from wsd_dask.errors import WsdError
@@ -32,22 +33,29 @@ _MIXTURES = {
 
 @dataclass(frozen=True)
 class Clustering:
-    """A mixture whose components are grouped into senses."""
+    """A mixture whose components are grouped into senses, and what a user has taught it since."""
 
     mixture: Mixture
     sense_of: Ints  # (R, K)
+    steps: tuple[Step, ...] = ()  # only a clustering of one restart has any
 
     def restarts(self, which: Any) -> "Clustering":
         return Clustering(self.mixture.restarts(which), self.sense_of[which])
 
     def probabilities(self, block: Block) -> Floats:
         """P(sense | context), (R, senses, n)."""
-        members = self.sense_of[:, None, :] == np.arange(self.senses)[:, None]
-        return members.astype(np.float32) @ posteriors(self.mixture, block)
+        members = self.sense_of[:, None, :] == np.arange(self.sense_of.max() + 1)[:, None]
+        found = members.astype(np.float32) @ posteriors(self.mixture, block)
+        if not self.steps:
+            return found
+        vectors, taught = unit_vectors(block), found[0].T
+        for step in self.steps:
+            taught = step.apply(vectors, taught)
+        return taught.T[None]
 
     @property
     def senses(self) -> int:
-        return int(self.sense_of.max()) + 1
+        return self.steps[-1].senses if self.steps else int(self.sense_of.max()) + 1
 
 
 @dataclass(frozen=True)

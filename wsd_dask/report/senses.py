@@ -7,14 +7,13 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from wsd_dask.description.summary import Line, WordSummary
-from wsd_dask.report.paragraphs import paragraph_around
+from wsd_dask.description.summary import FIELD, Sense, WordSummary
 from wsd_dask.report.templates import packed, to_json, write_app
 from wsd_dask.report.timeline import into_periods
+from wsd_dask.tagging.pins import NONE
 
-NONE = "none of these"
-QUEUE = 20
 PARAGRAPHS_PER_BLOCK = 500  # reading one line's paragraph unpacks its block alone
 
 _TEXT_COLUMNS = ["left", "keyword", "right", "document", "title", "date"]
@@ -32,52 +31,32 @@ class PackedWord:
     paragraphs: str  # the text around the lines, in blocks parted by blanks
 
 
-def paragraph_tokens(lines: int) -> int:
-    """How far beyond each end of a line a report of that many lines can afford to keep the text."""
-    return int(np.clip(2_000_000 // max(lines, 1), 20, 80))
-
-
 def pack_word(summary: WordSummary) -> PackedWord:
     lines = summary.lines
-    columns = {name: lines[name].to_pylist() for name in [*_TEXT_COLUMNS, "sense"]}
+    columns = lines.select([*_TEXT_COLUMNS, "sense"]).to_pydict()
     columns["probability"] = _thousandths(_floats(lines["probability"]))
-    columns["pinned"] = [0] * len(lines)
+    columns["pinned"] = lines["is_pinned"].cast(pa.int8()).to_pylist()
     columns |= {axis: _thousandths(_unit_range(_floats(lines[axis]))) for axis in "xy"}
-
-    def rows(examples: list[Line]) -> list[int]:
-        return [columns["left"].index(line.left) for line in examples]
-
-    senses = [
-        vars(sense)
-        | {"typical": rows(sense.typical), "doubtful": rows(sense.doubtful), "forms": []}
-        | {
-            "examples": [
-                {"row": row, "sentence": " ".join((line.left + line.keyword + line.right).split())}
-                for row, line in zip(rows(sense.typical), sense.typical, strict=True)
-            ]
-        }
-        for sense in summary.senses
-    ]
+    fields = [name for name in lines.column_names if name.startswith(FIELD)]
     body = packed(
         {
-            "senses": senses,
+            "senses": list(map(_card, summary.senses)),
             "lines": columns,
-            "fields": _fields(lines),
-            "queue": np.argsort(columns["probability"], kind="stable")[:QUEUE].tolist(),
+            "fields": {name.removeprefix(FIELD): lines[name].to_pylist() for name in fields},
+            "queue": summary.queue,
             "periods": into_periods(summary.timeline),
         }
     )
-    edition = hashlib.sha256((summary.word + body).encode()).hexdigest()[:12]
     heading = {
         "text": summary.word,
         "occurrences": summary.occurrences,
         "ids": [sense.id for sense in summary.senses],
-        "names": [sense.id for sense in summary.senses],
+        "names": [sense.label for sense in summary.senses],
         "shares": [round(sense.share, 4) for sense in summary.senses],
-        "lineage": f"m{edition}",
-        "edition": edition,
+        "lineage": summary.lineage,
+        "edition": hashlib.sha256(body.encode()).hexdigest()[:12],
     }
-    return PackedWord(to_json(heading), body, _paragraphs(lines))
+    return PackedWord(to_json(heading), body, _paragraphs(lines, columns["left"], columns["right"]))
 
 
 def write_report(
@@ -114,30 +93,23 @@ def write_report(
     )
 
 
-def _fields(lines: pa.Table) -> dict[str, list[str]]:
-    if "fields" not in lines.column_names:
-        return {}
-    fields = pa.Table.from_struct_array(lines["fields"])
-    return fields.to_pydict()
+def _card(sense: Sense) -> dict[str, object]:
+    rows = {kind: [line.row for line in getattr(sense, kind)] for kind in ("typical", "doubtful")}
+    return vars(sense) | rows
 
 
-def _paragraphs(lines: pa.Table) -> str:
+def _paragraphs(lines: pa.Table, lefts: list[str], rights: list[str]) -> str:
     """Each line's paragraph. A tab stands for ``left`` or ``right``, which the page has already."""
-    if "before" not in lines.column_names:
-        lines = lines.append_column("before", pa.repeat("", len(lines)))
-        lines = lines.append_column("after", pa.repeat("", len(lines)))
-        lines = lines.append_column("start", pa.repeat(0, len(lines)))
-    columns = lines.select(["before", "left", "keyword", "right", "after", "start"]).to_pydict()
-    sides = []
-    for before, left, keyword, right, after, start in zip(*columns.values(), strict=True):
-        is_first = start <= len(before) + len(left)
-        before, after = paragraph_around(before + left, keyword, right + after, is_first)
-        before, after = before.replace("\t", " "), after.replace("\t", " ")
-        if before.endswith(left):
-            before = before.removesuffix(left) + "\t"
-        if after.startswith(right):
-            after = "\t" + after.removeprefix(right)
-        sides.append((before, after))
+    befores, afters = (
+        pc.replace_substring(lines[name], "\t", " ").to_pylist() for name in ("before", "after")
+    )
+    sides = [
+        (
+            before.removesuffix(left) + "\t" if before.endswith(left) else before,
+            "\t" + after.removeprefix(right) if after.startswith(right) else after,
+        )
+        for before, left, right, after in zip(befores, lefts, rights, afters, strict=True)
+    ]
     starts = range(0, len(sides), PARAGRAPHS_PER_BLOCK)
     return " ".join(packed(sides[at : at + PARAGRAPHS_PER_BLOCK]) for at in starts)
 

@@ -37,7 +37,7 @@ def sense_cards(words: Mapping[str, Sequence[Sense]], files: Mapping[str, str]) 
     for word, senses in list(words.items())[:WORDS_SHOWN]:
         total = sum(sense.count for sense in senses)
         parts.append(Rule(Text(f"{word}: {total:,} occurrences", style="bold"), align="left"))
-        for sense in senses:
+        for sense in (each for each in senses if each.count):
             parts.append(
                 Text.assemble((sense.id, "bold"), f"  {sense.share:.1%}  ", (sense.name, "cyan"))
             )

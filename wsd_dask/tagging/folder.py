@@ -14,13 +14,14 @@ import numpy as np
 
 from wsd_dask.arrays import State, prefixed
 from wsd_dask.contexts.encoder import encoder_class
+from wsd_dask.discrimination.lessons import steps_from, steps_state
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.output import local_path, replacing_folder
 from wsd_dask.identification.inventory import Inventory
 from wsd_dask.identification.overrides import Override
 from wsd_dask.tagging.migration import from_version_1
 from wsd_dask.tagging.model import Model
-from wsd_dask.tagging.names import NAMES, read_names, write_names
+from wsd_dask.tagging.names import NAMES, PINNED, read_names, read_pinned, write_names, write_pinned
 
 FORMAT = "wsd-dask-model"
 VERSION = 2
@@ -52,6 +53,8 @@ def write_model(model: Model, folder: Path) -> None:
     (folder / DESCRIPTION).write_text(text, "utf-8")
     if not model.is_trained:
         write_names(folder / NAMES, model)
+    if model.labels:
+        write_pinned(folder / PINNED, model)
 
 
 def as_model(given: Any) -> Model:
@@ -61,7 +64,7 @@ def as_model(given: Any) -> Model:
 
 
 def load(folder: str | Path) -> Model:
-    """The model in an output folder of `discover` or `train`, with the names in its senses.csv."""
+    """The model in an output folder of `discover` or `train`, with its names and pinned lines."""
     if not isinstance(folder, str | Path):
         raise WsdError(f"A model is named by its folder, not by a {type(folder).__name__}.")
     path = local_path(folder)
@@ -76,7 +79,9 @@ def load(folder: str | Path) -> Model:
     except _DAMAGE as error:
         raise WsdError(f"The model in {folder} is damaged ({error}). Make it again.") from error
     if not model.is_trained and (path / NAMES).exists():
-        return replace(model, names=read_names(path / NAMES, model))
+        model = replace(model, names=read_names(path / NAMES, model))
+    if not model.is_trained and (path / PINNED).exists():
+        model = replace(model, labels=read_pinned(path / PINNED, model))
     return model
 
 
@@ -118,6 +123,10 @@ def _state_of(model: Model) -> State:
         encoders = encoder.state()
         settings["encoder"] = {"kind": encoder.kind(), "settings": encoders.settings}
         arrays |= prefixed("encoder", encoders.arrays)
+    if any(steps := [clustering.steps for clustering in model.clusterings]):
+        taught = steps_state(steps)
+        settings["steps"] = {"settings": taught.settings}
+        arrays |= prefixed("steps", taught.arrays)
     return State(settings, arrays)
 
 
@@ -134,4 +143,7 @@ def _model_of(state: State) -> Model:
     restore = resolve_name(CLASSIFIERS[settings["classifier"]["kind"]]).from_state
     classifier = restore(part("classifier"), inventory, encoder)
     overrides = [Override(**entry) for entry in settings["overrides"]]
-    return Model(inventory, classifier, overrides, search=settings["search"])
+    model = Model(inventory, classifier, overrides, search=settings["search"])
+    return (
+        model.taught(dict(enumerate(steps_from(part("steps"))))) if "steps" in settings else model
+    )

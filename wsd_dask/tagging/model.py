@@ -1,8 +1,10 @@
 """The one model object. Every tag, wherever it is shown, comes from `Model.decide`."""
 
+import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +13,8 @@ import numpy as np
 from wsd_dask.arrays import Bools, Floats, Ints, groups_of
 from wsd_dask.contexts.classifier import Classifier, Decision
 from wsd_dask.contexts.occurrences import Occurrences, Targets, find
+from wsd_dask.discrimination.clustering import ClusterClassifier, Clustering
+from wsd_dask.discrimination.lessons import Step
 from wsd_dask.formats.records import Instance
 from wsd_dask.identification.identifier import Identifier
 from wsd_dask.identification.inventory import Inventory
@@ -19,6 +23,7 @@ from wsd_dask.identification.overrides import Override, Overrides
 from wsd_dask.indexing.memory import documents_of
 from wsd_dask.language.spelling import normalize
 from wsd_dask.language.tokens import Tokens
+from wsd_dask.tagging.pins import Label, Pins
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +51,7 @@ class Model:
     overrides: Sequence[Override] = ()
     names: Mapping[str, str] = field(default_factory=dict)  # that the user gave, by sense id
     search: Mapping[str, bool] = field(default_factory=dict)  # the options of `Targets`
+    labels: Sequence[Label] = ()  # the lines that a user has pinned to senses, oldest first
 
     def predict(self, texts: Any) -> list[Tag]:
         """Tag every use of the model's words, in this process.
@@ -65,6 +71,13 @@ class Model:
             )
         ]
 
+    def refine(self, corpus: Any, labels: Any = (), **options: Any) -> Any:
+        """Learn from corrections. This model stays as it is, and the result holds the new one.
+
+        ``corpus`` is what the senses were found in. See `wsd.refine`.
+        """
+        return import_module("wsd_dask").refine(self, corpus, labels=labels, **options)
+
     def save(self, folder: str | Path) -> None:
         """Write a folder that `wsd.load` and ``wsd tag`` read. An earlier one is kept beside it."""
         from wsd_dask.tagging.folder import save_model
@@ -75,6 +88,25 @@ class Model:
     def is_trained(self) -> bool:
         """Whether the senses are those of labelled data, and not discovered ones."""
         return isinstance(self.classifier, Identifier)
+
+    @property
+    def method(self) -> str:
+        encoder = self.classifier.encoder
+        return self.classifier.kind if self.is_trained or encoder is None else encoder.kind()
+
+    @property
+    def clusterings(self) -> Sequence[Clustering]:
+        """For each word of a discovered model."""
+        return self.classifier.clusterings if isinstance(self.classifier, ClusterClassifier) else ()
+
+    def taught(self, steps: Mapping[int, tuple[Step, ...]]) -> "Model":
+        """A discovered model in which these words' clusterings have other steps."""
+        assert isinstance(self.classifier, ClusterClassifier)
+        clusterings = [
+            replace(own, steps=steps.get(word, own.steps))
+            for word, own in enumerate(self.clusterings)
+        ]
+        return replace(self, classifier=replace(self.classifier, clusterings=clusterings))
 
     @property
     def language(self) -> str:
@@ -104,7 +136,10 @@ class Model:
     def decide(
         self, tokens: Tokens, found: Occurrences, must_encode: Bools | None = None
     ) -> Iterator[Decision]:
-        """The classifier's decisions under the user's names, and then overrides, which win."""
+        """The classifier's decisions under the user's names, then overrides, then pinned lines.
+
+        A later decision wins.
+        """
         if not len(found):
             return
         for decision in self.classifier.decide(tokens, found, must_encode):
@@ -114,6 +149,41 @@ class Model:
             pairs = zip(words, overridden.values(), strict=True)
             senses = np.array([self.senses[word].index(sense) for word, (sense, _) in pairs])
             yield Decision(np.array(list(overridden)), senses, np.eye(senses.max() + 1)[senses])
+        if self.labels:
+            pinned = self.pinned_senses(tokens, found)
+            if len(rows := np.flatnonzero(pinned >= 0)):
+                yield Decision(rows, pinned[rows], np.eye(pinned.max() + 1)[pinned[rows]])
+
+    def pinned_senses(self, tokens: Tokens, found: Occurrences) -> Ints:
+        """The sense that a label gives each occurrence, or -1."""
+        return np.append(self._labelled_senses, -1)[self.pins.find(tokens, found)]
+
+    @cached_property
+    def pins(self) -> Pins:
+        return Pins(self.labels, self.words)
+
+    def ids_of(self, word: int) -> list[list[str]]:
+        """For each of a word's `senses`, the ids of the senses that have this name."""
+        named = list(zip(self.inventory.senses[word], self._named[word], strict=True))
+        return [[sense for sense, its in named if its == name] for name in self.senses[word]]
+
+    def lineage(self, word: int) -> str:
+        """Names the run of `discover` that a word's senses come from. `refine` keeps it."""
+        found = self.clusterings[word]
+        arrays = found.sense_of, *vars(found.mixture).values()
+        content = b"".join(np.asarray(each, np.float32).tobytes() for each in arrays)
+        # The letter stops a spreadsheet from taking it for a number.
+        return "m" + hashlib.sha256(self.words[word].encode() + content).hexdigest()[:10]
+
+    @cached_property
+    def _labelled_senses(self) -> Ints:
+        number_of = {
+            (self.words[word], sense): number
+            for word in self.pins.targets
+            for number, ids in enumerate(self.ids_of(word))
+            for sense in ids
+        }
+        return np.array([number_of[label.word, label.sense] for label in self.labels], int)
 
     def explain(self, tokens: Tokens, found: Occurrences) -> list[str]:
         evidence = self.classifier.explain(tokens, found)

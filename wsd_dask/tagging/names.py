@@ -1,4 +1,4 @@
-"""The file in which a user renames and merges discovered senses."""
+"""The files of a model folder that a user may edit: the senses' names, and the pinned lines."""
 
 from pathlib import Path
 
@@ -6,8 +6,9 @@ from wsd_dask.errors import WsdError
 from wsd_dask.formats.tables import read_table, write_table
 from wsd_dask.language.spelling import normalize
 from wsd_dask.tagging.model import Model
+from wsd_dask.tagging.pins import Label
 
-NAMES = "senses.csv"
+NAMES, PINNED = "senses.csv", "pinned.csv"
 
 
 def write_names(path: Path, model: Model) -> None:
@@ -34,3 +35,21 @@ def read_names(path: Path, model: Model) -> dict[str, str]:
         if names.setdefault(sense, name) != name:
             raise WsdError(f"{path}, row {number}: {sense} has two names. Keep one of its rows.")
     return {sense: name for sense, name in names.items() if name != sense}
+
+
+def write_pinned(path: Path, model: Model) -> None:
+    write_table(path, map(vars, model.labels))
+
+
+def read_pinned(path: Path, model: Model) -> list[Label]:
+    senses, labels = set(model.inventory.all_senses), []
+    columns = ["word", "sense", "left", "keyword", "right"]
+    for number, row in read_table(path, columns, language=model.language):
+        label = Label(**{name: row[name] for name in columns}, document=row.get("document", ""))
+        if (label.word, label.sense) not in senses:
+            raise WsdError(
+                f"{path}, row {number}: '{label.word}' has no sense '{label.sense}'. In this file, "
+                "only delete rows. Give other changes to `wsd refine` with --labels."
+            )
+        labels.append(label)
+    return labels

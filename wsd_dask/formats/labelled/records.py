@@ -43,6 +43,7 @@ OWN_COLUMNS = (
     "pattern",
 )
 CONCORDANCE_COLUMNS = ("left", "keyword", "right")
+TAGGED_PROBABILITY = "tagged_probability"  # the field that shows a line to come from a model's tags
 
 _NOT_FIELDS = {*OWN_COLUMNS, "preview"}
 _TAG_COLUMNS = {*CONCORDANCE_COLUMNS, "probability", "senses", "sense_origin", "evidence", "vector"}
@@ -122,6 +123,7 @@ def _concordance_line(record: Mapping[str, Any]) -> Instance:
         left += " " * left[-1:].isalnum()
         right = " " * right[:1].isalnum() + right
     extra = {f"document_{end}": record.get(end) for end in ("start", "end")}
+    extra[TAGGED_PROBABILITY] = record.get("probability")
     extra |= {k: v for k, v in record.items() if k not in _NOT_FIELDS and k not in _TAG_COLUMNS}
     return Instance(
         id=field_text(record, "id") or "",

@@ -15,7 +15,8 @@ class Cards {
     if (word !== this.#word) cards.replaceChildren();
     this.#word = word;
     const { revision, senses, counts, entry, lang } = word;
-    const count = revision.groups.filter((group) => !group.isNone).length;
+    const sizes = revision.byGroup(counts);
+    const count = revision.groups.filter((group, i) => sizes[i] && !group.isNone).length;
     byId("heading").replaceChildren(make("span", { lang }, entry.text));
     byId("totals").textContent =
       `${counted(count, "sense")} in ${counted(entry.occurrences, "occurrence")}`;
@@ -35,7 +36,7 @@ class Cards {
     const together = revision.byGroup(counts)[revision.groups.indexOf(group)] / entry.occurrences;
     card.style.setProperty("--sense", group.colour);
     card.classList.toggle("none", folded(name) === NONE && (isNew || name === entry.names[index]));
-    write(".name", name === id && !isNew ? senses[index].name : group.name);
+    write(".name", name === id && !isNew ? senses[index].gist : group.name);
     write(".share", percent(counts[index] / entry.occurrences));
     write(".all-lines", counted(counts[index], "occurrence"));
     const notes = [
@@ -76,7 +77,11 @@ class Cards {
       const pattern = patternFor(text);
       // A word can tell senses apart from further away than a line reaches.
       if (!word.lines.some((line) => line.tagged === index && holds(textOf(line), pattern)))
-        return plain(text);
+        return make(
+          "span",
+          { className: "term far", lang, title: "Not in the lines shown here" },
+          text,
+        );
       return button(
         { className: "term", lang, title: "Find its lines", onclick: () => showLines(text) },
         text,

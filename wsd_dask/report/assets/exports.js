@@ -28,15 +28,15 @@ async function inventoryTable(entries, journal) {
     const { groups, groupOf } = word.revision;
     const counts = word.revision.byGroup(word.counts);
     for (const [i, group] of groups.entries()) {
-      if (group.isNone) continue;
+      if (group.isNone || !counts[i]) continue;
       const members = word.senses.filter((_, sense) => groupOf[sense] === group);
       const list = (name) => [...new Set(members.flatMap((sense) => sense[name]))].join(", ");
-      const { id = "", name } = members[0];
+      const { id = "", gist } = members[0];
       const sentences = await examplesOf(word, group, members);
       rows.push([
         entry.text,
         id,
-        group.name === id ? name : group.name,
+        group.name === id ? gist : group.name,
         counts[i],
         Number((counts[i] / entry.occurrences).toFixed(4)),
         ...INVENTORY_LISTS.map(list),

@@ -13,7 +13,7 @@ const allRead = new Promise((resolve) =>
 );
 
 const NEW_SENSE = {
-  name: "",
+  gist: "",
   count: 0,
   forms: [],
   substitutes: [],
@@ -80,8 +80,8 @@ class Word {
 
   /** A group's name if the user gave one, and else its number with what discovery called it. */
   labelOf({ name, first }) {
-    const { id, name: found } = this.senses[first];
-    return name === id && found !== id ? `${first + 1}. ${found}` : name;
+    const { id, gist } = this.senses[first];
+    return name === id && gist !== id ? `${first + 1}. ${gist}` : name;
   }
 
   /** Each group's count in each period. */

@@ -1,6 +1,6 @@
 import pytest
 
-from wsd_dask.report.paragraphs import paragraph_around
+from wsd_dask.description.paragraphs import paragraph_around
 
 FULL = "a line of wrapped text that runs to the margin and"
 
@@ -19,4 +19,4 @@ FULL = "a line of wrapped text that runs to the margin and"
 def test_a_paragraph_ends_at_a_line_break_that_does_not_merely_wrap(
     before, after, is_first, expected
 ):
-    assert paragraph_around(before, "bank", after, is_first) == expected
+    assert paragraph_around(before, "bank", after, is_first, False) == expected

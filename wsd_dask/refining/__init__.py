@@ -1,0 +1,1 @@
+"""Learning from a user's corrections to discovered senses."""
