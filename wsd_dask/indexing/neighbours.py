@@ -16,6 +16,7 @@ WORDS_PER_TASK = 100_000_000
 LEAST_WORDS_PER_TASK = 5_000_000
 # Threads search this many for a few words in the time that worker processes take to start.
 QUICKLY_SEARCHED_WORDS = 150_000_000
+_COPIED, _WINDOWS_AT_ONCE = 32, 256
 
 
 def even_groups(segments: Sequence[Segment], workers: int) -> list[list[Segment]]:
@@ -64,7 +65,13 @@ def add_neighbours(
 ) -> None:
     words = conflation.apply(tokens.words)
     places = np.stack([positions_in(words, rows), positions_in(words, columns)], axis=1)
-    _slide(counts, tokens.stream.ids, tokens.stream.bounds, places, window)
+    stream = tokens.stream
+    # Windows are read from here in no order, so the fewer bytes, the more stay in the cache.
+    line = np.zeros(len(stream.ids) + _COPIED, np.uint16 if len(columns) < 2**16 else np.uint32)
+    spans, slots = _windows_by_row(stream.ids, stream.bounds, places, window, len(rows), line)
+    _add_windows(counts, line, spans, slots, 2 * window + 1)
+    row, column = places[(places >= 0).all(axis=1)].T
+    counts[row, column] -= np.diff(slots)[row].astype(counts.dtype)  # each window held its centre
 
 
 def add_counts(blocks: list[Ints]) -> Ints:
@@ -77,18 +84,20 @@ def _widened(counts: Ints, ceiling: int) -> Ints:
 
 
 @kernel
-def _slide(counts: Ints, ids: Ints, bounds: Ints, places: Ints, window: int) -> None:
-    """Add every window to its word's row.
+def _windows_by_row(
+    ids: Ints, bounds: Ints, places: Ints, window: int, height: int, line: Ints
+) -> tuple[Ints, Ints]:
+    """Fill ``line`` with the column words alone, and give each window's span in it.
 
-    Windows are sorted by row first, so that a row stays in the cache while all of its are added.
+    The windows of row ``r`` are ``spans[slots[r] : slots[r + 1]]``, so that a row can stay in the
+    cache while all of its are added.
     """
-    # The column words alone, in order, and how many of them come before each position.
-    columns, before = np.empty(len(ids) + 1, np.uint32), np.zeros(len(ids) + 1, np.uint32)
-    rows, slots = np.empty(len(ids), np.int32), np.zeros(len(counts) + 2, np.int64)
+    before = np.zeros(len(ids) + 1, np.uint32)  # how many column words precede each position
+    rows, slots = np.empty(len(ids), np.int32), np.zeros(height + 2, np.int64)
     seen = 0
     for at in range(len(ids)):
         row, column = places[ids[at], 0], places[ids[at], 1]
-        rows[at], columns[seen] = row, column
+        rows[at], line[seen] = row, column
         seen += column >= 0
         before[at + 1] = seen
         slots[row + 2] += 1
@@ -104,15 +113,24 @@ def _slide(counts: Ints, ids: Ints, bounds: Ints, places: Ints, window: int) -> 
                 slots[rows[at] + 1] += 1
                 spans[slot, 0] = before[max(at - window, start)]
                 spans[slot, 1] = before[min(at + window + 1, stop)]
+    return spans, slots
 
-    own_column = np.full(len(counts), -1, np.int32)
-    for row, column in places:
-        if row >= 0:
-            own_column[row] = column
+
+@kernel
+def _add_windows(counts: Ints, line: Ints, spans: Ints, slots: Ints, longest: int) -> None:
+    """Windows are queued end to end by copies of one size, which leave no branch to mispredict."""
+    queue = np.empty(_WINDOWS_AT_ONCE * longest + _COPIED, line.dtype)
     for row in range(len(counts)):
         cells = counts[row]
-        for slot in range(slots[row], slots[row + 1]):
-            for near in range(np.uint64(spans[slot, 0]), np.uint64(spans[slot, 1])):
-                cells[columns[near]] += np.uint32(1)
-        if own_column[row] >= 0:  # each window held its own centre
-            cells[own_column[row]] -= np.uint32(slots[row + 1] - slots[row])
+        for first in range(slots[row], slots[row + 1], _WINDOWS_AT_ONCE):
+            filled = np.uint64(0)  # unsigned indices need no check for counting from the end
+            for slot in range(first, min(first + _WINDOWS_AT_ONCE, slots[row + 1])):
+                start = np.uint64(spans[slot, 0])
+                length = np.uint64(spans[slot, 1]) - start
+                for step in range(np.uint64(0), np.uint64(_COPIED)):
+                    queue[filled + step] = line[start + step]
+                for step in range(np.uint64(_COPIED), length):
+                    queue[filled + step] = line[start + step]
+                filled += length
+            for at in range(filled):
+                cells[queue[at]] += np.uint32(1)
