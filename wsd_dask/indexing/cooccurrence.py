@@ -148,7 +148,7 @@ def _carried_over(cluster: "Cluster", change: Change, grid: _Grid) -> "Future | 
     near = _Grid(pa.array(newcomers, pa.large_string()), everyone, grid.window, grid.conflation)
     groups = even_groups(change.earlier.segments, cluster.workers) if newcomers else [[]]
     counts = cluster.reduce(add_counts, cluster.map(near.count, groups), fan_in=2)
-    return cluster.submit(_filled_in, cluster.submit(_rearranged, matrix, grid), grid, counts, near)
+    return cluster.submit(_filled_in, matrix, grid, counts, near)
 
 
 def _rearranged(matrix: Matrix, grid: _Grid) -> Ints:
@@ -172,9 +172,10 @@ def _scatter(
             cells[columns[indices[cell]]] = data[cell]
 
 
-def _filled_in(block: Ints, grid: _Grid, counts: Ints, near: _Grid) -> Ints:
+def _filled_in(matrix: Matrix, grid: _Grid, counts: Ints, near: _Grid) -> Ints:
     """Being neighbours is mutual, so a newcomer's counts give its column as well as its row."""
-    block = block.astype(np.promote_types(block.dtype, counts.dtype), order="C")
+    block = _rearranged(matrix, grid)
+    block = block.astype(np.promote_types(block.dtype, counts.dtype), copy=False)
     for lines, own, other in [(block, grid.rows, grid.columns), (block.T, grid.columns, grid.rows)]:
         places = positions_in(near.rows, own)
         lines[places[places >= 0]] = counts[places >= 0][:, positions_in(other, near.columns)]
