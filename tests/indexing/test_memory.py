@@ -21,6 +21,7 @@ from wsd_dask import WsdError
 from wsd_dask.indexing.memory import documents_of
 from wsd_dask.indexing.segments import BLOCK_BYTES
 from wsd_dask.options.corpus import InMemory, PathName, sources_of
+from wsd_dask.options.reading import ReadingOptions
 
 pytestmark = pytest.mark.usefixtures("cluster")
 
@@ -94,6 +95,8 @@ def test_columns_of_any_type_are_kept_or_passed_over():
             "mixed": [1, "a"],
             "vector": [np.zeros(3), np.ones(3)],
             "month": pd.period_range("2020-01", periods=2, freq="M"),
+            "picture": [b"\xff\xd8", None],
+            "band": pd.cut([1, 3], [0, 2, 4]),
             7: [True, False],
         },
         index=pd.MultiIndex.from_tuples([("a", 1), ("b", 2)]),
@@ -104,7 +107,22 @@ def test_columns_of_any_type_are_kept_or_passed_over():
     assert documents.texts.to_pylist() == ["half a pair \ufffd", "two"]
     kept = {name: column.to_pylist() for name, column in documents.fields.items()}
     kept.pop("source", None)
-    assert kept == {"mixed": ["1", "a"], "month": ["2020-01", "2020-02"], "7": ["true", "false"]}
+    assert kept == {
+        "mixed": ["1", "a"],
+        "month": ["2020-01", "2020-02"],
+        "band": ["(0, 2]", "(2, 4]"],
+        "7": ["true", "false"],
+    }
+
+
+def test_frames_and_lists_as_they_come():
+    days = pd.DatetimeIndex(["2020-01-02"], name="day")
+    documents, _ = documents_of(pd.DataFrame(["bank"], index=days), ReadingOptions(id_field="day"))
+    assert (documents.texts.to_pylist(), documents.dates.to_pylist()) == (["bank"], ["2020-01-02"])
+    assert documents_of(["a", None, np.nan, pd.NA])[0].texts.to_pylist() == ["a", "", "", ""]
+    for source in ("BBC", {"id": 1, "name": "BBC"}):
+        fields = documents_of([{"content": "a", "Source": source}])[0].fields
+        assert {name: column.to_pylist() for name, column in fields.items()} == {"source": ["BBC"]}
 
 
 def test_all_segments_have_the_same_columns():

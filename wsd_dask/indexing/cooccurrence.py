@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 import pyarrow as pa
@@ -65,6 +65,15 @@ class _Grid:
     window: int
     conflation: Conflation
 
+    @classmethod
+    def of(cls, vocabulary: Vocabulary, counting: Counting, columns: Sequence[str] | None) -> Self:
+        commonest = vocabulary.commonest(max(counting.rows, counting.columns), counting.stop_words)
+        content = commonest["word"].to_pylist()
+        row_words = pa.array(content[: counting.rows], pa.large_string())
+        column_words = pa.array(columns or content[: counting.columns], pa.large_string())
+        _check_size(len(row_words), len(column_words))
+        return cls(row_words, column_words, counting.window, vocabulary.conflation)
+
     def count(self, segments: Sequence[Segment]) -> Ints:
         return count_neighbours(segments, self.rows, self.columns, self.window, self.conflation)
 
@@ -89,13 +98,8 @@ def build_matrix(
     matrix = matrix_of(store, counting, vocabulary.conflation, columns)
     if matrix.group.exists():
         return matrix
-    commonest = vocabulary.commonest(max(counting.rows, counting.columns), counting.stop_words)
-    content = commonest["word"].to_pylist()
-    row_words = pa.array(content[: counting.rows], pa.large_string())
-    column_words = pa.array(columns or content[: counting.columns], pa.large_string())
-    _check_size(len(row_words), len(column_words))
-    grid = _Grid(row_words, column_words, counting.window, vocabulary.conflation)
     with cluster.stage("count neighbours"):
+        grid = cluster.gather(cluster.submit(_Grid.of, vocabulary, counting, columns))
         if change and (earlier := _carried_over(cluster, change, grid)):
             added = _counted(cluster, change.added, grid, earlier)
             bands = _subtracted(cluster, added, _counted(cluster, change.removed, grid))

@@ -141,7 +141,14 @@ def _of_pandas(frame: Any, options: ReadingOptions) -> Documents:
         twice = frame.columns[frame.columns.duplicated()][0]
         raise WsdError(f"The DataFrame has two columns called '{twice}'. Rename or drop one.")
     columns = {str(name): _column(values) for name, values in frame.items()}
-    return _of_columns(columns, labels, options, ids_win=not options.id_field)
+    if options.id_field == frame.index.name and options.id_field not in columns:
+        options = replace(options, id_field=None)
+    documents = _of_columns(columns, labels, options, ids_win=not options.id_field)
+    if frame.index.dtype.kind == "M":  # an index of times dates the rows that have no date
+        days = _strings(_column(frame.index.strftime("%Y-%m-%d")))
+        dates = pc.if_else(pc.equal(documents.dates, ""), days, documents.dates)
+        return replace(documents, dates=dates)
+    return documents
 
 
 def _label(label: Any) -> str:
@@ -151,7 +158,9 @@ def _label(label: Any) -> str:
 def _of_columns(
     columns: dict[str, pa.Array], ids: pa.Array, options: ReadingOptions, *, ids_win: bool = False
 ) -> Documents:
-    """Columns with no role are kept as fields, unless they hold lists or other nested values."""
+    """Columns with no role are kept as fields, unless they hold bytes or nested values."""
+    if len(columns) == 1 and not options.text_field and _is_text(*columns.values()):
+        options = replace(options, text_field=next(iter(columns)))
     settings = with_text_column(pa.table(columns), ReadingSettings.of(options, ""))
     try:
         found = find_fields(tuple(columns), settings)
@@ -160,14 +169,17 @@ def _of_columns(
     paths = {role: path for role, path in found.items() if not (ids_win and role == "id")}
     if pa.types.is_nested(columns[paths["text"].name].type) and not paths["text"].keys:
         raise WsdError(f"The column '{paths['text'].name}' does not hold strings. Give text_field.")
+    if "source" in paths and pa.types.is_struct(columns[paths["source"].name].type):
+        paths["source"] = FieldPath(paths["source"].name, ("name",))  # as news services give it
     taken = {paths[role].name for role in _ROLES if role in paths}
     fields = {role: _strings(columns[path.name], path) for role, path in paths.items()}
     own_ids, texts, titles, dates = (
         fields.pop(role) if role in fields else _texts([""] * len(ids)) for role in _ROLES
     )
     for name, column in columns.items():
-        is_kept = name in paths and paths[name] == FieldPath(name)
-        if not (is_kept or name in taken or pa.types.is_nested(column.type)):
+        is_kept = FieldPath(name) in (paths.get(name), paths.get(name.lower()))
+        is_label = not (pa.types.is_nested(column.type) or pa.types.is_binary(column.type))
+        if is_label and not is_kept and name not in taken:
             fields[f"{name}_" if name in fields or name in _ROLES else name] = _strings(column)
     spellings = pc.dictionary_encode(pc.replace_substring_regex(dates, r"[T ]\d\d:\d\d:.*", ""))
     try:
@@ -192,7 +204,13 @@ def _column(values: Any) -> pa.Array:
     return column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
 
 
+def _is_text(column: pa.Array) -> bool:
+    return bool(pa.types.is_string(column.type) or pa.types.is_large_string(column.type))
+
+
 def _strings(column: pa.Array, path: FieldPath | None = None) -> pa.Array:
+    if pa.types.is_dictionary(column.type):
+        return _strings(column.dictionary).take(column.indices).fill_null("")
     if isinstance(column.type, pa.BaseExtensionType) or pa.types.is_duration(column.type):
         column = pa.array(column.to_pandas().astype("string"))
     # Arrow cannot write a nested value, and gives a large number an exponent.
@@ -218,7 +236,12 @@ def _ids(positions: range, prefix: str) -> pa.Array:
 
 
 def _is_missing(value: Any) -> bool:
-    return value is None or (isinstance(value, float) and value != value)
+    """None, NaN, or the NA of pandas, which is not imported for this."""
+    return (
+        value is None
+        or (isinstance(value, float) and value != value)
+        or type(value).__name__ == "NAType"
+    )
 
 
 def _not_a_document(value: Any) -> WsdError:
