@@ -118,3 +118,9 @@ def test_a_words_windows_are_a_bag(store):
     windows = wsd_dask.info(store).windows("bank", width=2).compute(scheduler="sync")
     assert len(windows) == wsd_dask.info(store, "bank").frequency
     assert max(len(window.before) for window in windows) == 2
+
+
+def test_a_mistake_in_the_command_leaves_no_store(tmp_path):
+    with pytest.raises(WsdError, match="no such file"):
+        wsd_dask.index(tmp_path / "absent", output=tmp_path / "store")
+    assert not (tmp_path / "store").exists()

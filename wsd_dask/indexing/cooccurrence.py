@@ -114,12 +114,11 @@ def _counted(
 ) -> list["Future"]:
     """For each band, the sum of the segments' counts and of ``others``. Empty if both are."""
     blocks = [*others, *cluster.map(grid.count, even_groups(segments, cluster.workers))]
-    return [
-        cluster.reduce(
-            add_counts, [cluster.submit(_band, block, rows, priority=1) for block in blocks]
-        )
-        for rows in (grid.bands() if blocks else [])
-    ]
+    sums = []
+    for rows in grid.bands() if blocks else []:
+        parts = [cluster.submit(_band, block, rows, priority=1) for block in blocks]
+        sums.append(cluster.reduce(add_counts, parts, fan_in=2))  # in pairs, so that few pile up
+    return sums
 
 
 def _band(block: Ints, rows: slice) -> Ints:

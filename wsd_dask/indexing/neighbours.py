@@ -67,7 +67,8 @@ def add_neighbours(
     places = np.stack([positions_in(words, rows), positions_in(words, columns)], axis=1)
     stream = tokens.stream
     # Windows are read from here in no order, so the fewer bytes, the more stay in the cache.
-    line = np.zeros(len(stream.ids) + _COPIED, np.uint16 if len(columns) < 2**16 else np.uint32)
+    kind = np.uint16 if len(columns) < 2**16 else np.uint32
+    line: Ints = np.zeros(len(stream.ids) + _COPIED, kind)
     spans, slots = _windows_by_row(stream.ids, stream.bounds, places, window, len(rows), line)
     _add_windows(counts, line, spans, slots, 2 * window + 1)
     row, column = places[(places >= 0).all(axis=1)].T

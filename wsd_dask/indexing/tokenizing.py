@@ -23,7 +23,7 @@ from wsd_dask.language.mismatch import mismatch
 from wsd_dask.options.corpus import InMemory, Source
 from wsd_dask.store import ArrayGroup, Segment, Store
 from wsd_dask.store.locations import root_of
-from wsd_dask.store.manifest import numbered
+from wsd_dask.store.manifest import mark_as_store, numbered
 
 IN_MEMORY = "<memory>"
 """Stands among a store's sources for all that came from no file."""
@@ -39,6 +39,7 @@ def tokenize_sources(
     keep_earlier: bool = False,
 ) -> Store:
     """A store that is not yet committed. With ``keep_earlier``, the new documents go last."""
+    mark_as_store(root)
     cluster.require_shared(root.url)
     written, ignored = _tokenize(
         cluster, sources, settings, root, earlier.as_read if earlier else ()

@@ -241,9 +241,13 @@ def writing(location: str | Path | ArrayGroup) -> Iterator[ArrayGroup]:
     if is_url(root.url):
         _refuse_other_files(root.url)
     with locked(root.url) if is_url(root.url) else output_folder(root.url, "index"):
-        if not (root / "segments").is_intact():
-            (root / "segments").write(attributes={"format": FORMAT})
         yield root
+
+
+def mark_as_store(root: ArrayGroup) -> None:
+    """Before the first segment is written, so that an unfinished store is known for one."""
+    if not (root / "segments").is_intact():
+        (root / "segments").write(attributes={"format": FORMAT})
 
 
 def _refuse_other_files(url: str) -> None:
