@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import wsd_dask
-from tests.cluster.harness import Processes
+from tests.cluster.harness import Processes, write_labelled
 from wsd_dask import WsdError
 from wsd_dask.options.run import JobOptions
 from wsd_dask.workflow import scale as scaling
@@ -103,8 +103,15 @@ at = 2001-01-01
 output = "change"
 
 [[step]]
+command = "refine"
+senses = "senses"
+corpus = "store"
+labels = "labels.jsonl"
+output = "refined"
+
+[[step]]
 command = "tag"
-model = "senses"
+model = "refined"
 input = "corpus"
 output = "corpus/tags.jsonl"
 """
@@ -114,13 +121,14 @@ def test_steps_that_read_results_are_run_once_and_can_be_timed(cluster):
     for year, path in enumerate(sorted(Path("corpus").iterdir()), 2000):
         path.write_text(path.read_text().replace('{"id"', f'{{"date": "{year}-06-01", "id"'))
     wsd_dask.index("corpus", output="store")
-    Path("job.toml").write_text(DISCOVER + LATER_STEPS)
+    write_labelled(Path("labels.jsonl"))
+    Path("job.toml").write_text(DISCOVER.replace("kmeans", "cloze") + LATER_STEPS)
     first = wsd_dask.run("job.toml")
     assert first.steps[-1].result["tags"] == 300
     assert all(step.skipped for step in wsd_dask.run("job.toml").steps)
 
-    before = snapshot("change")
-    for step in rehearsal(read_job(JobOptions("job.toml")), Path("scratch").absolute(), 1)[:2]:
+    before = snapshot("change"), snapshot("refined")
+    for step in rehearsal(read_job(JobOptions("job.toml")), Path("scratch").absolute(), 1)[:3]:
         step.call()
-    assert snapshot("change") == before
+    assert (snapshot("change"), snapshot("refined")) == before
     assert any(Path("scratch").rglob("change.csv"))
