@@ -1,9 +1,10 @@
 """Accuracy of `wsd train` on public sets, with and without a corpus, beside other tools.
 
-    python benchmarks/readings.py DATA WORK [--only g2pl,pku,cpp,semeval,homographs]
+    python benchmarks/readings.py DATA WORK [--only g2pl,pku,cpp,semeval,homographs] [--bert]
 
 DATA holds labelled/, peoples-daily-2020/ and wikipedia/train/. WORK keeps the stores and models.
-Prints Markdown tables. Needs the package g2pM.
+Prints Markdown tables. No model builds on the built-in one, which has seen some of these labels.
+Needs the package g2pM.
 """
 
 import argparse
@@ -14,14 +15,13 @@ from pathlib import Path
 from zlib import crc32
 
 import pypinyin
-from g2pM import G2pM
 
 import wsd_dask
-from wsd_dask.api.train import score_system
 from wsd_dask.cluster import connect
 from wsd_dask.formats.labelled import read_instances, write_instances
 from wsd_dask.identification.inventory import Inventory
 from wsd_dask.options.cluster import ClusterOptions
+from wsd_dask.report.training import System
 from wsd_dask.tagging.folder import load
 
 PKU_FOLDS = 5
@@ -49,6 +49,8 @@ def by_pypinyin(text):
 
 @cache
 def g2pm():
+    from g2pM import G2pM
+
     return G2pM()
 
 
@@ -60,8 +62,8 @@ TOOLS = {"pypinyin": by_pypinyin, "g2pM": by_g2pm}
 
 
 class Study:
-    def __init__(self, data, work):
-        self.data, self.work, self.stores = data, work, {}
+    def __init__(self, data, work, bert):
+        self.data, self.work, self.bert, self.stores = data, work, bert, {}
 
     def read(self, *names):
         return read_instances([self.data / "labelled" / name for name in names])
@@ -80,7 +82,7 @@ class Study:
             write_instances(file, instances)
         if options.get("corpus"):
             options = options | {"corpus": self.store(language), "exclude": files[1]}
-        result = wsd_dask.train(files[0], output=self.work / "model", **options)
+        result = wsd_dask.train(files[0], output=self.work / "model", builtin=False, **options)
         chosen = [
             " + ".join(["cloze"] * trial.cloze + [f"{trial.ngram}-grams"] * bool(trial.ngram))
             for trial in result.trials
@@ -89,7 +91,7 @@ class Study:
         return load(result.output).answers(test), [each or "nothing" for each in chosen]
 
     def compare(self, title, splits, language, systems, tools=(), shown_words=()):
-        """Pool the test sides of the splits. Rare senses go by the training sides."""
+        """Pool the test sides of the splits."""
         inventory = Inventory.of([each for training, _ in splits for each in training], language)
         test = [each for _, held_out in splits for each in held_out]
         commonest = [Inventory.of(training, language).commonest for training, _ in splits]
@@ -100,14 +102,17 @@ class Study:
         for name in tools:
             read = cache(TOOLS[name])
             rows[name] = ["".join(read(each.text)[each.start : each.end]) for each in test], []
+        if self.bert:
+            systems = systems | {"linear, --encoder bert": {"encoder": "bert"}}
         for name, options in systems.items():
             runs = [self.answers(*split, language, options) for split in splits]
             rows[name] = [
                 [each for run in part for each in run] for part in zip(*runs, strict=True)
             ]
 
-        scores = {name: score_system(name, test, row[0], inventory) for name, row in rows.items()}
-        rare = sum(each.sense != inventory.commonest.get(each.word, each.sense) for each in test)
+        scores = {name: System.of(name, test, row[0]) for name, row in rows.items()}
+        usual = Inventory.of(test, language).commonest
+        rare = sum(each.sense != usual[each.word] for each in test)
         print(f"\n{title}: {len(test):,} instances, {rare:,} of rare senses\n")
         print("| System | Accuracy | Mean over words | Rare recall | Kept |\n|---|--:|--:|--:|---|")
         for name, score in scores.items():
@@ -158,8 +163,9 @@ def main():
     parser.add_argument("work", type=Path)
     parser.add_argument("--only", default="g2pl,pku,cpp,semeval,homographs")
     parser.add_argument("--workers", type=int, default=2)
+    parser.add_argument("--bert", action="store_true", help="also train with that encoder")
     arguments = parser.parse_args()
-    study = Study(arguments.data, arguments.work)
+    study = Study(arguments.data, arguments.work, arguments.bert)
     with connect(ClusterOptions(workers=arguments.workers)):
         for name in arguments.only.split(","):
             getattr(study, name)()

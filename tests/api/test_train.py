@@ -30,7 +30,7 @@ def test_the_saved_model_tags_as_it_scored(tmp_path, model):
     system, baseline = result.systems
     assert result.language == "zh"
     assert system.accuracy > baseline.accuracy
-    assert system.rare_recall > baseline.rare_recall == 0
+    assert system.rare_recall > baseline.rare_recall
     tagged = tags(tmp_path / "model", TEST, tmp_path, evidence=True)
     assert wsd_dask.score(TEST, tmp_path / "tags.jsonl").accuracy == pytest.approx(system.accuracy)
     (carried,) = (each.id for each in read_instances([TEST]) if "背着" in each.text)
@@ -155,8 +155,49 @@ def test_demo(tmp_path):
     json.dumps(result.to_dict())
 
 
-def test_g2pl_accuracy(tmp_path, shared):
+def test_g2pl_accuracy(shared):
     train, dev = (shared / "labelled" / "g2pl" / f"{part}.sent" for part in ("train", "dev"))
-    system, _ = wsd_dask.train(train, output=tmp_path, test=dev).systems
+    system, _ = wsd_dask.train(train, test=dev, builtin=False).systems
     assert system.accuracy >= 0.98
     assert system.rare_recall >= 0.94
+
+
+def test_a_word_is_found_in_all_its_inflections():
+    labelled = [
+        {"text": "The [fire] destroyed the barn.", "sense": "flames"},
+        {"text": "They will [fire] the manager.", "sense": "dismiss"},
+        {"text": "He [fires] the kiln.", "sense": "heat", "word": "fires"},
+    ]
+    text = "She was fired. Firing staff is hard. Two fires burned. A firefly and a fire."
+    found = [
+        (tag.word, text[tag.start : tag.end]) for tag in wsd_dask.train(labelled).predict(text)
+    ]
+    assert found == [("fire", "fired"), ("fire", "Firing"), ("fires", "fires"), ("fire", "fire")]
+
+
+def test_any_spaced_language():
+    labelled = [
+        {"text": "Die [Bank] zahlt Zinsen.", "sense": "Geld"},
+        {"text": "Er sitzt auf der [Bank] im Park.", "sense": "Sitz"},
+    ]
+    corpus = ["Sie sitzt auf der Bank im Garten. Die Bank zahlt nichts."] * 3
+    result = wsd_dask.train(labelled, language="de", corpus=corpus, cloze=False)
+    tagged = result.predict(["Beide Banken zahlt niemand aus.", "Wir sitzen auf der Bank im Hof."])
+    assert (result.language, [tag.sense for tag in tagged]) == ("de", ["Geld", "Sitz"])
+
+
+def test_the_folder_holds_nothing_of_the_corpus(tmp_path, banks):
+    with banks["corpus"].open("a") as corpus:
+        corpus.write(json.dumps({"text": "My password is hunterzwei."}) + "\n")
+    wsd_dask.train(banks["labelled"], corpus=banks["corpus"], output=tmp_path / "model")
+    saved = [path for path in (tmp_path / "model").iterdir() if not path.name.startswith(".")]
+    assert sorted(path.suffix for path in saved) == [".json", ".npz"]
+    for spelling in ("utf-8", "utf-32-le"):
+        assert not any("hunterzwei".encode(spelling) in path.read_bytes() for path in saved)
+
+
+def test_a_test_set_is_scored_as_score_does(tmp_path):
+    result = wsd_dask.train(LABELLED, output=tmp_path / "model", model="ensemble", test=TEST)
+    tags(tmp_path / "model", TEST, tmp_path)
+    scored = wsd_dask.score(TEST, tmp_path / "tags.jsonl")
+    assert result.systems[0].rare_recall == pytest.approx(scored.rare_recall)

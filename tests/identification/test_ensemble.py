@@ -9,7 +9,7 @@ from scipy.special import softmax
 from wsd_dask.formats.records import Instance
 from wsd_dask.identification.ensemble import WINDOWS, Ensemble
 from wsd_dask.identification.inventory import Inventory
-from wsd_dask.identification.layers import Layers
+from wsd_dask.identification.keyed_tokens import KeyedTokens
 from wsd_dask.identification.training import train_ensemble
 
 TAGS = {"山": "n", "水": "n", "书": "n", "走": "v", "看": "v", "的": "u", "，": "，", "背": "v"}
@@ -28,7 +28,7 @@ def trained(cluster, instances, smoothing, uniform=True):
 
 def located(model, instances):
     ((_, tokens, occurrences),) = model.inventory.located(instances)
-    return Layers(tokens, "zh"), occurrences
+    return KeyedTokens(tokens, "zh"), occurrences
 
 
 def test_worked_example(cluster):

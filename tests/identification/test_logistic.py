@@ -3,7 +3,7 @@ import pytest
 from scipy.special import softmax
 from sklearn.linear_model import LogisticRegression
 
-from wsd_dask.identification.logistic import PRIOR_VARIANCE, Examples, fit
+from wsd_dask.identification.logistic import PRIOR_VARIANCE, fit, vector_length
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -13,12 +13,10 @@ def test_equals_scikit_learn(seed):
     keys = (random.integers(0, 9, (count, 3)) * [1, 10, 100]).astype(np.uint64)  # 0 is absent
     dense, weight = random.normal(size=(count, 4)), random.uniform(0.2, 3, count)
     sense = (keys[:, 0].astype(int) + (dense[:, 0] > 0) + (random.random(count) < 0.2)) % 3
-    nothing = np.zeros(count, int)
-    examples = Examples(keys, dense, np.zeros((count, 3)), nothing, sense, weight, nothing > 0)
-    fitted = fit(examples, values, 3)
+    fitted = fit(keys, values, dense, np.zeros((count, 3)), sense, weight)
 
     present = keys[..., None] == fitted.keys
-    matrix = np.hstack([(present * values[:, None]).sum(1), dense])
+    matrix = np.hstack([(present * values[:, None]).sum(1), dense * vector_length(4)])
     oracle = LogisticRegression(C=PRIOR_VARIANCE, fit_intercept=False, tol=1e-9, max_iter=5000)
     oracle.fit(matrix, sense, sample_weight=weight)
     ours = softmax(present.sum(1) @ fitted.weights + dense @ fitted.dense, axis=1)

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wsd_dask.arrays import bounds_of
-from wsd_dask.language.lookup import KeyTable, Phrases, string_keys
+from wsd_dask.language.lookup import KeyTable, Phrases, key_of, string_keys, word_keys
 from wsd_dask.language.scripts import code_points
 
 
@@ -36,3 +36,9 @@ def test_phrases_equal_a_scan(phrases, texts):
         for at in range(len(text))
         if text.startswith(phrase, at)
     )
+
+
+@given(st.lists(st.text("aé长𠀀", max_size=4), min_size=1))
+def test_words_as_code_points_have_their_strings_keys(strings):
+    keys = string_keys(pa.array(strings)).tolist()
+    assert word_keys(*packed(strings)).tolist() == [*map(key_of, strings)] == keys

@@ -20,7 +20,7 @@ def model(tmp_path_factory, cluster):
     (folder / "more.csv").write_text(
         "sense,text\nhé jì,【合计】十元。\nhé ji,大家【合计】一下。\nzhi3,他【只】会说。\n"
     )
-    wsd_dask.train([LABELLED, folder / "more.csv"], output=folder / "model")
+    wsd_dask.train([LABELLED, folder / "more.csv"], output=folder / "model", builtin=False)
     return folder / "model"
 
 
@@ -56,6 +56,24 @@ def test_a_word_is_no_target_astride_two_others(reader):
     assert reader.read("综合计划")[0].sources == "dddd"
 
 
+def test_pinyin_tag_and_predict_agree(tmp_path, cluster, model):
+    (tmp_path / "overrides.csv").write_text("phrase,word,reading\n看著行,行,heng2\n")
+    labelled = [LABELLED, model.parent / "more.csv"]
+    trained = wsd_dask.train(
+        labelled, output=tmp_path / "model", overrides=tmp_path / "overrides.csv"
+    )
+    texts = ["综合计划很长，大家合计一下。", "他看著行， 還有一隻貓背著書包。", "单老师只去银行。"]
+    (tmp_path / "texts.jsonl").write_text("".join(json.dumps({"text": t}) + "\n" for t in texts))
+    wsd_dask.tag(tmp_path / "model", tmp_path / "texts.jsonl", output=tmp_path / "tags.jsonl")
+    tagged = [*map(json.loads, (tmp_path / "tags.jsonl").read_text().splitlines())]
+    predicted, read = trained.predict(texts), wsd_dask.pinyin(tmp_path / "model", texts).sentences
+    assert [(t["start"], t["sense"]) for t in tagged] == [(t.start, t.sense) for t in predicted]
+    for tag in predicted:
+        assert "".join(read[tag.document].readings[tag.start : tag.end]) == tag.sense
+    assert [tag.start for tag in predicted if tag.word == "合计"] == [9]
+    assert {"heng2", "zhi1", "zhi3"} <= {tag.sense for tag in predicted}
+
+
 @given(st.lists(st.text("行长還背合计银 \n\0aＡ，𠀀😀ﬁ", max_size=8), max_size=4))
 def test_a_batch_equals_its_sentences_alone(reader, texts):
     together = reader.read(texts, evidence=True)
@@ -77,7 +95,7 @@ def test_the_longer_override_wins(model, tmp_path):
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        ("银行,yin2 hang2", "needs a header"),
+        ("银行,yin2 hang2", "no header row"),
         ("phrase,sense\n银行,hang2", "row 2: 'hang2' is not one syllable"),
         ("phrase,word,sense\n银行,行,hang", "with its tone"),
         ("phrase,word,sense\n银行,长,hang2", "not part of"),

@@ -8,11 +8,14 @@ from pathlib import Path
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from wsd_dask.api.mine import Mining, mine
-from wsd_dask.api.pinyin import format_sentence, pinyin
-from wsd_dask.api.train import Training, train
+from wsd_dask.api.mine import mine
+from wsd_dask.api.pinyin import pinyin
+from wsd_dask.api.train import train
 from wsd_dask.formats.output import output_file
+from wsd_dask.report.mining import Mining
+from wsd_dask.report.pinyin import format_sentence
 from wsd_dask.report.result import Result
+from wsd_dask.report.training import Training
 from wsd_dask.tagging.sentences import Sentence
 
 SENTENCES = "他背着书包去银行，还要把书还给校长。", "這條路很長，路邊長滿了野草。"

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import ClassVar
 
 import numpy as np
 
@@ -12,8 +11,10 @@ from wsd_dask.contexts.occurrences import Occurrences
 from wsd_dask.formats.records import Instance
 from wsd_dask.identification.features import ABSENT, Feature, FeatureSet, word_atoms
 from wsd_dask.identification.inventory import Inventory
-from wsd_dask.identification.layers import Layers
-from wsd_dask.identification.weights import Weights, log_softmax
+from wsd_dask.identification.keyed import KeyedText
+from wsd_dask.identification.keyed_tokens import KeyedTokens
+from wsd_dask.identification.weights import Weights
+from wsd_dask.language.tokens import Tokens
 
 WINDOWS = (3, 5, 7, 9, 11, 13, 15)
 _HEAVY = 3.0
@@ -35,9 +36,9 @@ def _features() -> tuple[FeatureSet, Floats]:
     return every, weights
 
 
-def _distinct_keys(layers: Layers, occurrences: Occurrences) -> Ints:
+def _distinct_keys(text: KeyedText, occurrences: Occurrences) -> Ints:
     """A feature is present or not, so only its nearest appearance stays."""
-    keys = _features()[0].keys(layers, occurrences)
+    keys = _features()[0].keys(text, occurrences)
     order = np.argsort(keys, axis=1, kind="stable")
     ordered = np.take_along_axis(keys, order, 1)
     rows, places = np.nonzero(ordered[:, 1:] == ordered[:, :-1])
@@ -50,36 +51,40 @@ class Ensemble:
     inventory: Inventory
     members: list[Weights]  # each feature's weight times its log probability
     log_priors: Floats  # (words, senses)
-    dictionary: ClassVar[None] = None
 
-    def log_posteriors(self, layers: Layers, occurrences: Occurrences) -> Floats:
+    def keyed(self, tokens: Tokens) -> KeyedText:
+        return KeyedTokens(tokens, self.inventory.language)
+
+    def log_posteriors(self, text: KeyedText, occurrences: Occurrences) -> Floats:
         """Equation 1, normalized: (members, occurrences, senses)."""
-        keys, priors = _distinct_keys(layers, occurrences), self.log_priors[occurrences.target]
+        from scipy.special import log_softmax
+
+        keys, priors = _distinct_keys(text, occurrences), self.log_priors[occurrences.target]
         joint = [
             priors + member.scores(keys[:, weights > 0], priors.shape[1])
             for member, weights in zip(self.members, _features()[1], strict=True)
         ]
-        return log_softmax(np.array(joint))
+        return log_softmax(np.array(joint), axis=2)
 
-    def decide(self, layers: Layers, occurrences: Occurrences) -> tuple[Ints, Floats]:
+    def decide(self, text: KeyedText, occurrences: Occurrences) -> tuple[Ints, Floats]:
         """The majority's senses, and the members' mean (occurrences, senses) posteriors."""
-        logs = self.log_posteriors(layers, occurrences)
+        logs = self.log_posteriors(text, occurrences)
         votes = (logs.argmax(2)[..., None] == np.arange(logs.shape[2])).sum(0)
         leads = votes == votes.max(1, keepdims=True)
         return np.where(leads, logs.sum(0), -np.inf).argmax(1), np.exp(logs).mean(0)
 
     def margins(
-        self, layers: Layers, occurrences: Occurrences, chosen: Ints, rival: Ints
+        self, text: KeyedText, occurrences: Occurrences, chosen: Ints, rival: Ints
     ) -> Floats:
         """(occurrences, features) in log odds, as a mean over the members."""
-        keys = _distinct_keys(layers, occurrences)
+        keys = _distinct_keys(text, occurrences)
         margins = np.zeros(keys.shape)
         for member, weights in zip(self.members, _features()[1], strict=True):
             margins[:, weights > 0] += member.margins(keys[:, weights > 0], chosen, rival)
         return margins / len(WINDOWS)
 
-    def describe(self, layers: Layers, occurrences: Occurrences, clues: Ints) -> list[str]:
-        return _features()[0].describe(layers, occurrences, clues)
+    def describe(self, text: KeyedText, occurrences: Occurrences, clues: Ints) -> list[str]:
+        return _features()[0].describe(text, occurrences, clues)
 
 
 def fit_members(
@@ -89,7 +94,7 @@ def fit_members(
     target, sense = inventory.labels(instances)
     keys = np.zeros((len(instances), len(_features()[0].features)), np.uint64)
     for rows, tokens, occurrences in inventory.located(instances):
-        keys[rows] = _distinct_keys(Layers(tokens, inventory.language), occurrences)
+        keys[rows] = _distinct_keys(KeyedTokens(tokens, inventory.language), occurrences)
     words = [(target == word, inventory.widths[word]) for word in np.unique(target)]
     return [
         [_fit_member(keys[own], sense[own], senses, weights, smoothing) for own, senses in words]

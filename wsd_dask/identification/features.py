@@ -1,4 +1,4 @@
-"""Features declared as templates over the layers, and computed for many occurrences at once."""
+"""Features declared as templates, and computed for many occurrences at once."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,15 +6,20 @@ from zlib import crc32
 
 import numpy as np
 
-from wsd_dask.arrays import Ints, scramble
+from wsd_dask.arrays import Ints, bounds_of, scramble
 from wsd_dask.contexts.occurrences import Occurrences
-from wsd_dask.identification.layers import Layers
+from wsd_dask.identification.keyed import KeyedText
+from wsd_dask.language.kernels import optional_kernel
+from wsd_dask.language.lookup import key_of, scrambled
 from wsd_dask.language.scripts import text_of
 
 ABSENT = 0
 
 Atom = tuple[str, int]
-"""A layer, or ``character``, and a distance from the target. Distance 0 is its first token."""
+"""An attribute of tokens, or ``character``, and a distance from the target.
+
+Distance 0 is its first token. For ``reading``, the number names one of the phrase lists.
+"""
 
 HOST: tuple[Atom, ...] = (("word", 0), ("last", 0), ("inset", 0))
 """Position 0: the word or words that hold the target, and its place in them."""
@@ -23,6 +28,15 @@ PLACE: Atom = ("place", 0)
 """Whether the host has characters before the target, and whether after it."""
 
 _UNSPOKEN = {"last", "inset", "place"}
+_CHARACTER, _LAST, _INSET, _PLACE, _READING = range(-5, 0)
+_NOT_OF_TOKENS = {
+    "character": _CHARACTER,
+    "last": _LAST,
+    "inset": _INSET,
+    "place": _PLACE,
+    "reading": _READING,
+}
+_NO_VOTES = np.zeros((0, 0), np.int32)
 
 
 def word_atoms(first: int, last: int) -> tuple[Atom, ...]:
@@ -47,87 +61,129 @@ class Feature:
 class FeatureSet:
     """A key is a sum of the target's and the atoms' keys, each times its own random odd number."""
 
-    def __init__(self, features: Sequence[Feature]) -> None:
-        self.features = list(features)
+    def __init__(self, features: Sequence[Feature], full_stop: str = ".") -> None:
+        self.features, self._full_stop = list(features), full_stop
         self.weights = np.array([feature.weight for feature in features], np.float32)
-        atoms = sorted({atom for feature in features for atom in feature.atoms})
-        self._offsets = {
-            layer: np.array([at for name, at in atoms if name == layer]) for layer, _ in atoms
-        }
-        families = np.array([crc32(feature.family.encode()) for feature in features])
-        self._families = scramble(families) | np.uint64(1)
-        self._slots = []
-        for slot in range(max(len(feature.atoms) for feature in features)):
-            having = [i for i, feature in enumerate(features) if len(feature.atoms) > slot]
-            sources = [
-                atoms.index(features[i].atoms[slot]) + len(atoms) * features[i].padded
-                for i in having
-            ]
-            factors = scramble(families[having], slot + 1) | np.uint64(1)
-            self._slots.append((np.array(having), np.array(sources), factors[:, None]))
+        self._atoms = sorted({atom for feature in features for atom in feature.atoms})
+        names = {name for name, _ in self._atoms}
+        self._has_readings = "reading" in names
+        self._attributes = ("word", *sorted(names - {"word", *_NOT_OF_TOKENS}))
+        kinds = _NOT_OF_TOKENS | {name: row for row, name in enumerate(self._attributes)}
+        self._places = np.array([(kinds[name], distance) for name, distance in self._atoms])
 
-    def keys(self, layers: Layers, occurrences: Occurrences) -> Ints:
+        # A term is one atom of one feature.
+        seeds = np.array([crc32(feature.family.encode()) for feature in features])
+        families = scramble(seeds) | np.uint64(1)
+        stop_key = key_of(full_stop)
+        atoms, factors, padding = [], [], []
+        for number, feature in enumerate(features):
+            for slot, atom in enumerate(feature.atoms):
+                atoms.append(self._atoms.index(atom))
+                factors.append(scramble(seeds[[number]], slot + 1)[0] | np.uint64(1))
+                stop = ord(full_stop) if atom[0] == "character" else stop_key
+                padding.append(stop if feature.padded else ABSENT)
+        bounds = bounds_of([len(feature.atoms) for feature in features])
+        self._terms = families, bounds, *np.array([atoms, factors, padding], np.uint64)
+
+    def keys(self, text: KeyedText, found: Occurrences) -> Ints:
         """(occurrences, features). No two targets share a key."""
-        plain = [_values(layers, occurrences, *each) for each in self._offsets.items()]
-        padded = [
-            np.where(values == ABSENT, layers.full_stop(layer), values)
-            for layer, values in zip(self._offsets, plain, strict=True)
-        ]
-        atoms = np.concatenate(plain + padded)
-        keys = self._families[:, None] * scramble(occurrences.target)
-        is_absent = np.zeros(keys.shape, bool)
-        for having, sources, factors in self._slots:
-            values = atoms[sources]
-            keys[having] += values * factors
-            is_absent[having] |= values == ABSENT
-        keys[is_absent] = ABSENT
-        return keys.T
+        return _combine(self._values(text, found), found.target, *self._terms)
 
-    def describe(self, layers: Layers, occurrences: Occurrences, columns: Ints) -> list[str]:
+    def describe(self, text: KeyedText, found: Occurrences, columns: Ints) -> list[str]:
         """One feature of each occurrence, in words."""
-        spelled = [""] * len(occurrences)
-        for column in np.unique(columns).tolist():
-            rows, feature = np.flatnonzero(columns == column), self.features[column]
-            atoms = [atom for atom in feature.atoms if atom[0] not in _UNSPOKEN]
-            parts = [_spell(layers, occurrences[rows], *atom) for atom in atoms]
-            for row, *words in zip(rows.tolist(), *parts, strict=True):
-                spelled[row] = " ".join([feature.family, *" ".join(words).split()])
-        return spelled
+        described = []
+        for values, column in zip(self._values(text, found).tolist(), columns, strict=True):
+            feature = self.features[column]
+            words = [
+                self._spell(text, name, values[self._atoms.index((name, distance))])
+                for name, distance in feature.atoms
+                if name not in _UNSPOKEN
+            ]
+            described.append(" ".join([feature.family, *" ".join(words).split()]))
+        return described
+
+    def _values(self, text: KeyedText, found: Occurrences) -> Ints:
+        """(occurrences, atoms)."""
+        return _atom_values(
+            self._places,
+            text.keys(self._attributes),
+            text.bounds,
+            text.units,
+            text.unit_starts,
+            text.votes.syllable if self._has_readings else _NO_VOTES,
+            *(found.first, found.stop, found.document, found.inset, found.start, found.end),
+        )
+
+    def _spell(self, text: KeyedText, name: str, value: int) -> str:
+        if name == "character":
+            return text_of(np.array([value])) if value else self._full_stop
+        if name == "reading" and text.dictionary:
+            return text.dictionary.syllables[value & 0xFFFF]
+        spelled = text.spell(value)
+        return self._full_stop if spelled is None else spelled
 
 
-def _values(layers: Layers, occurrences: Occurrences, layer: str, offsets: Ints) -> Ints:
-    """(offsets, occurrences)."""
-    if layer == "character":
-        values, bounds = layers.units, layers.unit_bounds
-        first, stop = layers.unit_spans(occurrences)
-    elif layer in _UNSPOKEN or layer == "reading":
-        return np.atleast_2d(_of_target(layers, occurrences, layer, offsets)).astype(np.uint64)
-    else:
-        values, bounds = layers[layer], layers.tokens.bounds
-        first, stop = occurrences.first, occurrences.stop
-    places = np.where(offsets[:, None] > 0, stop - 1, first) + offsets[:, None]
-    document = occurrences.document
-    is_inside = (places >= bounds[document]) & (places < bounds[document + 1])
-    return values.take(places, mode="clip").astype(np.uint64, copy=False) * is_inside
+@optional_kernel
+def _atom_values(
+    places: Ints,
+    keys: Ints,
+    bounds: Ints,
+    units: Ints,
+    unit_starts: Ints,
+    voted: Ints,
+    firsts: Ints,
+    stops: Ints,
+    documents: Ints,
+    insets: Ints,
+    starts: Ints,
+    ends: Ints,
+) -> Ints:
+    values = np.zeros((len(firsts), len(places)), np.uint64)
+    for row in range(len(firsts)):
+        first, stop, inset = firsts[row], stops[row], insets[row]
+        low, high = bounds[documents[row]], bounds[documents[row] + 1]
+        first_unit = unit_starts[first] + inset
+        stop_unit = min(first_unit + ends[row] - starts[row], unit_starts[stop])
+        for atom in range(len(places)):
+            kind, distance = places[atom, 0], places[atom, 1]
+            if kind >= 0:
+                at = (stop - 1 if distance > 0 else first) + distance
+                if low <= at < high:
+                    values[row, atom] = keys[kind, at]
+            elif kind == _CHARACTER:
+                at = (stop_unit - 1 if distance > 0 else first_unit) + distance
+                if unit_starts[low] <= at < unit_starts[high]:
+                    values[row, atom] = units[at]
+            elif kind == _LAST:
+                values[row, atom] = keys[0, stop - 1]
+            elif kind == _INSET:
+                values[row, atom] = inset + 1
+            elif kind == _PLACE:
+                values[row, atom] = 1 + (inset > 0) + 2 * (stop_unit < unit_starts[stop])
+            else:  # what a phrase list reads the target as, by its first and last syllables
+                syllables = voted[distance]
+                values[row, atom] = syllables[first_unit] << 16 | syllables[stop_unit - 1]
+    return values
 
 
-def _of_target(layers: Layers, occurrences: Occurrences, layer: str, sources: Ints) -> Ints:
-    if layer == "last":
-        return layers["word"][occurrences.stop - 1]
-    if layer == "inset":
-        return occurrences.inset + 1
-    start, stop = layers.unit_spans(occurrences)
-    if layer == "place":
-        return 1 + (occurrences.inset > 0) + 2 * (stop < layers.unit_starts[occurrences.stop])
-    # What each phrase list reads the target as, by its first and last syllables.
-    syllables = layers.votes.syllable
-    return syllables[sources[:, None], start] << 16 | syllables[sources[:, None], stop - 1]
-
-
-def _spell(layers: Layers, occurrences: Occurrences, layer: str, offset: int) -> list[str]:
-    (values,) = _values(layers, occurrences, layer, np.array([offset]))
-    if layer == "character":
-        return list(text_of(np.where(values == ABSENT, layers.full_stop(layer), values)))
-    if layer == "reading" and layers.dictionary:
-        return [layers.dictionary.syllables[value & 0xFFFF] for value in values.tolist()]
-    return [layers.spell(value) for value in values.tolist()]
+@optional_kernel
+def _combine(
+    values: Ints,
+    targets: Ints,
+    families: Ints,
+    bounds: Ints,
+    atoms: Ints,
+    factors: Ints,
+    padding: Ints,
+) -> Ints:
+    keys = np.empty((len(values), len(families)), np.uint64)
+    for row in range(len(values)):
+        target = scrambled(np.uint64(targets[row]))
+        for feature in range(len(families)):
+            key, is_present = families[feature] * target, True
+            for term in range(bounds[feature], bounds[feature + 1]):
+                value = values[row, atoms[term]] or padding[term]
+                key += value * factors[term]
+                is_present &= value != ABSENT
+            keys[row, feature] = key if is_present else np.uint64(ABSENT)
+    return keys

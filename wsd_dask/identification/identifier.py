@@ -1,7 +1,7 @@
 """A trained classifier of either kind, as a model uses and saves it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -11,16 +11,21 @@ from wsd_dask.contexts.classifier import Decision
 from wsd_dask.contexts.encoder import VectorEncoder
 from wsd_dask.contexts.occurrences import Occurrences
 from wsd_dask.errors import WsdError
+from wsd_dask.identification.characters import CharacterReader, SenseClassifier
 from wsd_dask.identification.ensemble import WINDOWS, Ensemble
 from wsd_dask.identification.inventory import Inventory
-from wsd_dask.identification.layers import Layers
+from wsd_dask.identification.keyed import KeyedText
 from wsd_dask.identification.linear import Inputs, Linear
 from wsd_dask.identification.weights import Weights
-from wsd_dask.language.pinyin import Dictionary
+from wsd_dask.language.pinyin import Dictionary, installed_dictionary
+from wsd_dask.language.reading_rules import ReadingRules
 from wsd_dask.language.tokens import Tokens
 
-FEATURES_VERSION = 1
-"""Weights are stored under hashed keys, so any change to layers or features must raise this."""
+FEATURES_VERSION = 2
+"""Weights are stored under hashed keys, so any change to attributes or features must raise this.
+
+Version 1 has the same keys. Its dense weights are for vectors of length 4.
+"""
 
 _BLOCK = 4096  # occurrences at a time, so that their features stay in the processor's cache
 _CLUES = 3
@@ -39,68 +44,95 @@ class Identifier:
     def encoder(self) -> VectorEncoder[Any] | None:
         return self.classifier.inputs.encoder if isinstance(self.classifier, Linear) else None
 
+    def character_reader(self) -> CharacterReader:
+        if isinstance(self.classifier, Linear):
+            return self.classifier.reader
+        return CharacterReader(self.classifier, installed_dictionary())
+
     def decide(
         self, tokens: Tokens, found: Occurrences, must_encode: Bools | None = None
     ) -> Iterator[Decision]:
-        return self.classify(self._layers(tokens), found)
+        text = self.classifier.keyed(tokens)
+        for rows in _ambiguous(self.classifier.inventory, found):
+            yield Decision(rows, *self.classifier.decide(text, found[rows]))
 
     def explain(self, tokens: Tokens, found: Occurrences) -> list[str]:
-        return self.clues(self._layers(tokens), found)
-
-    def classify(self, layers: Layers, occurrences: Occurrences) -> Iterator[Decision]:
-        for rows in self._ambiguous(occurrences):
-            yield Decision(rows, *self.classifier.decide(layers, occurrences[rows]))
-
-    def clues(self, layers: Layers, occurrences: Occurrences) -> list[str]:
-        """What most favours each chosen sense over the next likeliest, in log odds."""
-        evidence = ["the only sense"] * len(occurrences)
-        for rows in self._ambiguous(occurrences):
-            block, each = occurrences[rows], np.arange(len(rows))
-            chosen, probabilities = self.classifier.decide(layers, block)
-            probabilities[each, chosen] = -1
-            rival = probabilities.argmax(1)
-            margins = self.classifier.margins(layers, block, chosen, rival)
-            best = np.argsort(-margins, axis=1, kind="stable")[:, :_CLUES].T
-            names = [self.classifier.describe(layers, block, clues) for clues in best]
-            sizes = margins[each, best].tolist()
-            for i, row in enumerate(rows.tolist()):
-                clues = {name[i]: size[i] for name, size in zip(names, sizes, strict=True)}
-                strong = [f"{n} ({size:+.1f})" for n, size in clues.items() if size > _WEAKEST_CLUE]
-                other = self.classifier.inventory.senses[block.target[i]][rival[i]]
-                evidence[row] = f"not {other}: {'; '.join(strong) or 'no clear clue'}"
-        return evidence
-
-    def _ambiguous(self, occurrences: Occurrences) -> Iterator[Ints]:
-        rows = np.flatnonzero(self.classifier.inventory.widths[occurrences.target] > 1)
-        # One word's weights then stay in the cache too.
-        rows = rows[np.argsort(occurrences.target[rows], kind="stable")]
-        return (rows[start : start + _BLOCK] for start in range(0, len(rows), _BLOCK))
-
-    def _layers(self, tokens: Tokens) -> Layers:
-        return Layers(tokens, self.classifier.inventory.language, self.classifier.dictionary)
+        return clues(self.classifier, self.classifier.keyed(tokens), found)
 
     def state(self) -> State:
-        model = self.classifier
-        if isinstance(model, Ensemble):
-            arrays = {"log_priors": model.log_priors}
-            for size, member in zip(WINDOWS, model.members, strict=True):
-                arrays |= prefixed(f"window{size}", member.to_arrays())
-        else:
-            arrays = {"dense": model.dense, **prefixed("sparse", model.sparse.to_arrays())}
-            if model.dictionary:
-                arrays |= prefixed("dictionary", model.dictionary.to_arrays())
-        return State({"kind": self.kind, "features_version": FEATURES_VERSION}, arrays)
+        settings = {"kind": self.kind, "features_version": FEATURES_VERSION}
+        if isinstance(self.classifier, Linear):
+            own = _state_of(self.classifier)
+            return State(settings | own.settings, own.arrays)
+        arrays = {"log_priors": self.classifier.log_priors}
+        for size, member in zip(WINDOWS, self.classifier.members, strict=True):
+            arrays |= prefixed(f"window{size}", member.to_arrays())
+        return State(settings, arrays)
 
     @classmethod
     def from_state(
         cls, state: State, inventory: Inventory, encoder: VectorEncoder[Any] | None
     ) -> Self:
-        if state.settings["features_version"] != FEATURES_VERSION:
+        version = state.settings["features_version"]
+        if version not in (1, FEATURES_VERSION):
             raise WsdError("This model is from another version of wsd-dask. Train it again.")
         if state.settings["kind"] == "ensemble":
             members = [Weights.from_arrays(state.arrays_of(f"window{size}")) for size in WINDOWS]
             return cls(Ensemble(inventory, members, state.arrays["log_priors"]))
-        copied = state.arrays_of("dictionary")
-        inputs = Inputs(inventory, Dictionary.from_arrays(copied) if copied else None, encoder)
-        sparse = Weights.from_arrays(state.arrays_of("sparse"))
-        return cls(Linear(inputs, sparse, state.arrays["dense"]))
+        linear = _linear_of(state, inventory, encoder)
+        return cls(replace(linear, dense=4 * linear.dense) if version == 1 else linear)
+
+
+def _state_of(linear: Linear) -> State:
+    inputs, settings = linear.inputs, {}
+    arrays = {"dense": linear.dense, **prefixed("sparse", linear.sparse.to_arrays())}
+    if inputs.rules:
+        settings["overruled"] = list(inputs.rules.overruled)
+    if inputs.copied_dictionary:
+        arrays |= prefixed("dictionary", inputs.copied_dictionary.to_arrays())
+    if inputs.builtin and linear.bonus is not None:
+        builtin = _state_of(inputs.builtin)
+        settings["builtin"] = builtin.settings | {"inventory": asdict(inputs.builtin.inventory)}
+        arrays |= {"bonus": linear.bonus, **prefixed("builtin", builtin.arrays)}
+    return State(settings, arrays)
+
+
+def _linear_of(state: State, inventory: Inventory, encoder: VectorEncoder[Any] | None) -> Linear:
+    rules = builtin = None
+    if "overruled" in state.settings:
+        rules = ReadingRules(tuple(state.settings["overruled"]))
+    if own := state.settings.get("builtin"):
+        words = replace(Inventory(**own["inventory"]), user_dictionary=())
+        builtin = _linear_of(State(own, state.arrays_of("builtin")), words, None)
+    copied = state.arrays_of("dictionary")
+    dictionary = Dictionary.from_arrays(copied) if copied else None
+    inputs = Inputs(inventory, encoder, rules, builtin, dictionary)
+    sparse = Weights.from_arrays(state.arrays_of("sparse"))
+    return Linear(inputs, sparse, state.arrays["dense"], state.arrays.get("bonus"))
+
+
+def clues(classifier: SenseClassifier, text: KeyedText, found: Occurrences) -> list[str]:
+    """What most favours each chosen sense over the next likeliest, in log odds."""
+    evidence = ["the only sense"] * len(found)
+    for rows in _ambiguous(classifier.inventory, found):
+        block, each = found[rows], np.arange(len(rows))
+        chosen, probabilities = classifier.decide(text, block)
+        probabilities[each, chosen] = -1
+        rival = probabilities.argmax(1)
+        margins = classifier.margins(text, block, chosen, rival)
+        best = np.argsort(-margins, axis=1, kind="stable")[:, :_CLUES].T
+        names = [classifier.describe(text, block, columns) for columns in best]
+        sizes = margins[each, best].tolist()
+        for i, row in enumerate(rows.tolist()):
+            own = {name[i]: size[i] for name, size in zip(names, sizes, strict=True)}
+            strong = [f"{name} ({size:+.1f})" for name, size in own.items() if size > _WEAKEST_CLUE]
+            other = classifier.inventory.senses[block.target[i]][rival[i]]
+            evidence[row] = f"not {other}: {'; '.join(strong) or 'no clear clue'}"
+    return evidence
+
+
+def _ambiguous(inventory: Inventory, found: Occurrences) -> Iterator[Ints]:
+    rows = np.flatnonzero(inventory.widths[found.target] > 1)
+    # One word's weights then stay in the cache too.
+    rows = rows[np.argsort(found.target[rows], kind="stable")]
+    return (rows[start : start + _BLOCK] for start in range(0, len(rows), _BLOCK))

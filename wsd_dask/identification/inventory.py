@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,11 +13,12 @@ from wsd_dask.contexts.occurrences import Occurrences, locate
 from wsd_dask.formats.records import Instance
 from wsd_dask.language import TOKENIZER_VERSION, Language, get_language
 from wsd_dask.language.pinyin import syllables_of
-from wsd_dask.language.readings import is_chinese
 from wsd_dask.language.scripts import simplified, traditional
 from wsd_dask.language.spelling import normalize
 from wsd_dask.language.tokens import Tokens
-from wsd_dask.store import Tokenization
+
+if TYPE_CHECKING:
+    from wsd_dask.store import Tokenization
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,11 @@ class Inventory:
 
     @classmethod
     def of(
-        cls, instances: Sequence[Instance], language: str, user_dictionary: tuple[str, ...] = ()
+        cls,
+        instances: Sequence[Instance],
+        language: str,
+        user_dictionary: tuple[str, ...] = (),
+        tokenizer: int = TOKENIZER_VERSION,
     ) -> "Inventory":
         """Mined instances do not count towards which sense is the commonest."""
         counts: dict[str, Counter[str]] = {}
@@ -48,10 +53,28 @@ class Inventory:
             for own in forms:
                 own |= {*map(simplified, own), *map(traditional, own)} - labelled
         senses = [sorted(sorted(counts[w]), key=counts[w].__getitem__, reverse=True) for w in words]
-        return cls(language, user_dictionary, words, [sorted(own) for own in forms], senses)
+        return cls(language, user_dictionary, words, [*map(sorted, forms)], senses, tokenizer)
+
+    def with_inflections(self) -> "Inventory":
+        """Adds each word's other forms, but for those that are labelled as another word."""
+        if self.language == "zh":
+            return self
+        from wsd_dask.language.lemmas import all_forms
+
+        taken = set().union(*self.forms)
+        single = sorted(form for form in taken if self.tools.is_word(form) and " " not in form)
+        related = dict(zip(single, all_forms(single, self.tools), strict=True))
+        forms = []
+        for own in self.forms:
+            others = {other for form in own for other in related.get(form, ())} - taken
+            taken |= others
+            forms.append([*own, *sorted(others)])
+        return replace(self, forms=forms)
 
     @property
-    def tokenization(self) -> Tokenization:
+    def tokenization(self) -> "Tokenization":
+        from wsd_dask.store import Tokenization  # Zarr takes too long to load for `wsd pinyin`
+
         return Tokenization(self.language, self.user_dictionary, self.tokenizer)
 
     @property
@@ -62,6 +85,10 @@ class Inventory:
     def widths(self) -> Ints:
         """How many senses each word has."""
         return np.array([len(senses) for senses in self.senses])
+
+    @cached_property
+    def most_senses(self) -> int:
+        return int(self.widths.max())
 
     @cached_property
     def sense_bounds(self) -> Ints:
@@ -105,9 +132,3 @@ class Inventory:
         for kind in np.unique(kinds):
             rows = np.flatnonzero(kinds == kind)
             yield rows, *locate([instances[row] for row in rows.tolist()], self.tools, self.words)
-
-
-def language_of(instances: Sequence[Instance]) -> Literal["en", "zh"]:
-    """Mandarin if most targets are written in Chinese characters."""
-    chinese = sum(is_chinese(each.text[each.start : each.end]) for each in instances)
-    return "zh" if 2 * chinese > len(instances) else "en"

@@ -1,8 +1,7 @@
-"""The default model: class-balanced logistic regression on words, characters and dictionaries."""
+"""The default model: logistic regression on words, characters, dictionaries and vectors."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,93 +9,85 @@ import numpy as np
 from wsd_dask.arrays import Floats, Ints
 from wsd_dask.contexts.encoder import VectorEncoder
 from wsd_dask.contexts.occurrences import Occurrences
-from wsd_dask.identification.features import HOST, PLACE, Atom, Feature, FeatureSet
+from wsd_dask.identification.characters import BuiltinVoter, CharacterReader
+from wsd_dask.identification.features import FeatureSet
 from wsd_dask.identification.inventory import Inventory
-from wsd_dask.identification.layers import Layers
-from wsd_dask.identification.readings import Readings
-from wsd_dask.identification.weights import Weights, softmax
-from wsd_dask.language.pinyin import SOURCES, Dictionary
-
-_VECTOR_LENGTH = 4.0  # of the encoder's vector, where an ordinary feature has the value 1
-
-
-def _at(layer: str, offsets: Sequence[int], weight: float = 1.0, *also: Atom) -> Feature:
-    """A layer's values at fixed distances, together with any other atoms."""
-    name = layer + ",".join(f"{offset:+d}" if offset else "" for offset in offsets)
-    name += "".join(f" with {other}" for other, _ in also[:1]).replace("word", "host")
-    return Feature(name, (*((layer, offset) for offset in offsets), *also), weight, padded=True)
-
-
-def _bag(family: str, layer: str, first: int, last: int, weight: float) -> list[Feature]:
-    return [Feature(family, ((layer, at),), weight) for at in range(first, last + 1) if at]
-
-
-def _mandarin() -> list[Feature]:
-    return [
-        Feature("host", HOST, 1.6),
-        Feature("place in word", (PLACE,)),
-        _at("tag", [0], 1.0, PLACE),
-        *(_at("character", [at], 1.6) for at in (-1, 1)),
-        *(_at("character", ats) for ats in ([-2], [2], [-2, -1], [-1, 1], [1, 2])),
-        *(_at(layer, [at]) for layer in ("word", "tag") for at in (-1, 1)),
-        *(_at(layer, [at], 1.0, *HOST) for layer in ("word", "tag") for at in (-1, 1)),
-        *(_at("tag", ats, 0.5, PLACE) for ats in ([-2, -1], [-1, 1], [1, 2])),
-        *_bag("just before", "character", -4, -1, 0.6),
-        *_bag("just after", "character", 1, 4, 0.6),
-        *_bag("nearby", "character", -12, 12, 0.4),
-    ]
-
-
-def _english() -> list[Feature]:
-    return [
-        Feature("form", HOST),
-        _at("capital", [0]),
-        *(_at(layer, [at]) for layer in ("word", "shape") for at in (-1, 1)),
-        *(_at(layer, [at], 0.5) for layer in ("word", "shape") for at in (-2, 2)),
-        *(_at("shape", ats, 0.5) for ats in ([-2, -1], [-1, 1], [1, 2])),
-        *_bag("just before", "word", -3, -1, 0.5),
-        *_bag("just after", "word", 1, 3, 0.5),
-        *_bag("nearby", "content", -25, 25, 0.5),
-    ]
-
-
-@cache
-def feature_set(language: str, readings: bool) -> FeatureSet:
-    features = [Feature("bias", ()), *(_mandarin() if language == "zh" else _english())]
-    if readings:
-        features += [Feature(f"{name} reads", (("reading", i),)) for i, name in enumerate(SOURCES)]
-    elif language == "zh":
-        features += _bag("topic", "content", -15, 15, 0.5)
-    return FeatureSet(features)
+from wsd_dask.identification.keyed import KeyedCharacters, KeyedText
+from wsd_dask.identification.keyed_tokens import KeyedTokens
+from wsd_dask.identification.templates import feature_set
+from wsd_dask.identification.voting import (
+    PHRASE_VOTERS,
+    RuleVoter,
+    Voter,
+    Voting,
+    with_other_readings,
+)
+from wsd_dask.identification.weights import Weights
+from wsd_dask.language.kernels import optional_kernel
+from wsd_dask.language.pinyin import Dictionary, installed_dictionary
+from wsd_dask.language.reading_rules import ReadingRules
+from wsd_dask.language.segmented import Segmented
+from wsd_dask.language.tokens import Tokens
 
 
 @dataclass(frozen=True)
 class Inputs:
-    """How an occurrence becomes what the classifier sees."""
+    """How an occurrence becomes what the classifier sees.
+
+    A model of readings has ``rules``, or a ``builtin`` model that brings its own. One of format 1
+    has neither, and holds a copy of the dictionary.
+    """
 
     inventory: Inventory
-    dictionary: Dictionary | None
-    encoder: VectorEncoder[Any] | None
+    encoder: VectorEncoder[Any] | None = None
+    rules: ReadingRules | None = None
+    builtin: "Linear | None" = None
+    copied_dictionary: Dictionary | None = None
+
+    @classmethod
+    def of(
+        cls,
+        inventory: Inventory,
+        encoder: VectorEncoder[Any] | None = None,
+        builtin: "Linear | None" = None,
+    ) -> "Inputs":
+        """For a new model."""
+        if not any(inventory.are_readings):
+            return cls(inventory, encoder)
+        inventory = with_other_readings(inventory, builtin.inventory if builtin else None)
+        return cls(inventory, encoder, None if builtin else ReadingRules(), builtin)
+
+    @property
+    def dictionary(self) -> Dictionary | None:
+        return installed_dictionary() if self.rules or self.builtin else self.copied_dictionary
 
     @cached_property
     def features(self) -> FeatureSet:
         return feature_set(self.inventory.language, self.dictionary is not None)
 
-    @cached_property
-    def readings(self) -> Readings | None:
-        return Readings(self.inventory, self.dictionary) if self.dictionary else None
+    def keyed(self, tokens: Tokens) -> KeyedText:
+        if not (self.rules or self.builtin):
+            return KeyedTokens(tokens, self.inventory.language, self.dictionary)
+        segmented = Segmented.of_tokens(tokens, self.inventory.tools)
+        return KeyedCharacters(segmented, self.dictionary, tokens)
 
-    def dense(self, layers: Layers, occurrences: Occurrences) -> Floats:
+    def vectors(self, text: KeyedText, found: Occurrences) -> Floats:
         """(occurrences, dimensions)."""
         if self.encoder is None:
-            return np.zeros((len(occurrences), 0), np.float32)
-        return _VECTOR_LENGTH * self.encoder.vectors(layers.rows(self.encoder, occurrences))
+            return np.zeros((len(found), 0), np.float32)
+        if "cutter" not in text.kept:
+            assert text.tokens is not None
+            text.kept["cutter"] = self.encoder.cutter(text.tokens)
+        return self.encoder.vectors(text.kept["cutter"](found))
 
-    def votes(self, layers: Layers, occurrences: Occurrences) -> Floats:
-        """(voters, occurrences, senses)."""
-        if self.readings is None:
-            return np.zeros((0, len(occurrences), self.inventory.widths.max()))
-        return self.readings.scores(layers, occurrences)
+    def voting(self, bonus: Floats | None = None) -> Voting | None:
+        if self.builtin:
+            reader = self.builtin.reader
+            return Voting(self.inventory, reader.syllables, [BuiltinVoter(reader)], bonus)
+        if self.dictionary is None:
+            return None
+        rules: list[Voter] = [RuleVoter(self.rules)] if self.rules else []
+        return Voting(self.inventory, self.dictionary.syllables, [*PHRASE_VOTERS, *rules])
 
 
 @dataclass(frozen=True)
@@ -104,50 +95,86 @@ class Linear:
     inputs: Inputs
     sparse: Weights
     dense: Floats  # (senses of all words, dimensions)
+    bonus: Floats | None = None  # see `adaptation.bonus_of`
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """What is cached refers to the installed dictionary, which each process has anyway."""
+        return Linear, (self.inputs, self.sparse, self.dense, self.bonus)
 
     @property
     def inventory(self) -> Inventory:
         return self.inputs.inventory
 
-    @property
-    def dictionary(self) -> Dictionary | None:
-        return self.inputs.dictionary
+    @cached_property
+    def reader(self) -> CharacterReader:
+        inputs = self.inputs
+        dictionary = inputs.dictionary or installed_dictionary()
+        builtin = inputs.builtin.reader if inputs.builtin else None
+        return CharacterReader(self, dictionary, inputs.rules, builtin)
 
-    def decide(self, layers: Layers, occurrences: Occurrences) -> tuple[Ints, Floats]:
+    @cached_property
+    def _voting(self) -> Voting | None:
+        return self.inputs.voting(self.bonus)
+
+    def keyed(self, tokens: Tokens) -> KeyedText:
+        return self.inputs.keyed(tokens)
+
+    def decide(self, text: KeyedText, found: Occurrences) -> tuple[Ints, Floats]:
         """The senses, and (occurrences, senses) probabilities."""
-        inputs, target = self.inputs, occurrences.target
-        scores = inputs.votes(layers, occurrences).sum(0)
-        senses = self.inventory.widths[target].max()
-        scores[:, :senses] += self.sparse.scores(inputs.features.keys(layers, occurrences), senses)
-        scores += self._dense_scores(layers, occurrences)
-        scores[np.arange(scores.shape[1]) >= self.inventory.widths[target, None]] = -np.inf
-        return scores.argmax(1), softmax(scores)
+        keys = self.inputs.features.keys(text, found)
+        scores = self.sparse.scores(keys, self.inventory.most_senses)
+        if self._voting:
+            self._voting.add_to(scores, text, found)
+        if self.inputs.encoder:
+            scores += self._dense_scores(text, found)
+        return _choose(scores, self.inventory.widths, found.target), scores
 
-    def _dense_scores(self, layers: Layers, occurrences: Occurrences) -> Floats:
-        vectors, widths = self.inputs.dense(layers, occurrences), self.inventory.widths
-        scores = np.zeros((len(occurrences), widths.max()))
-        for sense in range(widths.max() if vectors.size else 0):
-            rows = np.flatnonzero(widths[occurrences.target] > sense)
-            weights = self.dense[self.inventory.sense_bounds[occurrences.target[rows]] + sense]
+    def _dense_scores(self, text: KeyedText, found: Occurrences) -> Floats:
+        vectors, widths = self.inputs.vectors(text, found), self.inventory.widths
+        scores = np.zeros((len(found), self.inventory.most_senses))
+        for sense in range(widths[found.target].max() if vectors.size else 0):
+            rows = np.flatnonzero(widths[found.target] > sense)
+            weights = self.dense[self.inventory.sense_bounds[found.target[rows]] + sense]
             scores[rows, sense] = np.einsum("ij,ij->i", vectors[rows], weights)
         return scores
 
-    def margins(
-        self, layers: Layers, occurrences: Occurrences, chosen: Ints, rival: Ints
-    ) -> Floats:
-        """(occurrences, clues) in log odds. The clues: features, the encoder, the dictionaries."""
-        keys, rows = self.inputs.features.keys(layers, occurrences), np.arange(len(occurrences))
-        dense = self._dense_scores(layers, occurrences)[None]
-        others = np.concatenate([dense, self.inputs.votes(layers, occurrences)])
+    def margins(self, text: KeyedText, found: Occurrences, chosen: Ints, rival: Ints) -> Floats:
+        """(occurrences, clues) in log odds. The clues: features, the encoder, the voters."""
+        keys, rows = self.inputs.features.keys(text, found), np.arange(len(found))
+        others = self._dense_scores(text, found)[None]
+        if self._voting:
+            others = np.concatenate([others, self._voting.by_voter(text, found)])
         margins = others[:, rows, chosen] - others[:, rows, rival]
         return np.hstack([self.sparse.margins(keys, chosen, rival), margins.T])
 
-    def describe(self, layers: Layers, occurrences: Occurrences, clues: Ints) -> list[str]:
-        features, readings = self.inputs.features, self.inputs.readings
-        words = np.full(len(clues), "words that would fit the gap", object)
+    def describe(self, text: KeyedText, found: Occurrences, clues: Ints) -> list[str]:
+        features = self.inputs.features
+        words = np.full(len(clues), "the encoder's view of the context", object)
         beyond = clues - len(features.features)
-        words[beyond < 0] = features.describe(layers, occurrences[beyond < 0], clues[beyond < 0])
-        if readings:
+        words[beyond < 0] = features.describe(text, found[beyond < 0], clues[beyond < 0])
+        if self._voting:
             voted = beyond > 0
-            words[voted] = readings.describe(layers, occurrences[voted], beyond[voted] - 1)
+            words[voted] = self._voting.describe(text, found[voted], beyond[voted] - 1)
         return list(words)
+
+
+@optional_kernel
+def _choose(scores: Floats, widths: Ints, targets: Ints) -> Ints:
+    """Each row's best sense. Its scores become probabilities, with zeros past its word's senses.
+
+    SciPy's softmax would add a sixth of a second to the start of ``wsd pinyin``, and a tenth to
+    the time of a sentence; ``benchmarks/logistic.py`` measures both.
+    """
+    best = np.zeros(len(scores), np.int64)
+    for row in range(len(scores)):
+        own, width = scores[row], widths[targets[row]]
+        for sense in range(width):
+            if own[sense] > own[best[row]]:
+                best[row] = sense
+        highest, total = own[best[row]], 0.0
+        for sense in range(len(own)):
+            own[sense] = np.exp(own[sense] - highest) if sense < width else 0
+            total += own[sense]
+        for sense in range(width):
+            own[sense] /= total
+    return best

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import scipy.sparse
+from scipy.special import log_softmax
 
-from wsd_dask.arrays import Bools, Columns, Floats, Ints
+from wsd_dask.arrays import Bools, Floats, Ints
 from wsd_dask.identification.features import ABSENT
-from wsd_dask.identification.weights import log_softmax
+from wsd_dask.identification.weights import Weights
 
 PRIOR_VARIANCE = 10.0
 """Of each weight: scikit-learn's C."""
@@ -18,39 +19,47 @@ _SQUARED_GRADIENT_FOR_EACH_EXAMPLE = 1e-6
 
 
 @dataclass(frozen=True)
-class Examples(Columns):
-    keys: Ints  # (examples, features)
-    dense: Floats  # (examples, dimensions)
-    offsets: Floats  # (examples, senses) scores known before training
-    target: Ints
-    sense: Ints
-    weight: Floats
-    is_mined: Bools
+class Regression:
+    """One word's weights."""
 
-
-@dataclass(frozen=True)
-class Fitted:
     keys: Ints
     weights: Floats  # (keys, senses), times the features' values
     dense: Floats  # (dimensions, senses)
 
+    def scores(self, keys: Ints, vectors: Floats) -> Floats:
+        """(examples, senses)."""
+        senses = self.weights.shape[1]
+        return Weights.of([(self.keys, self.weights)]).scores(keys, senses) + vectors @ self.dense
 
-def fit(examples: Examples, values: Floats, senses: int) -> Fitted:
-    """Minimize the weighted log loss. ``values`` has the value of each column of keys."""
-    rows, columns = np.nonzero(examples.keys != ABSENT)
-    keys, numbers = np.unique(examples.keys[rows, columns], return_inverse=True)
-    value_of_key = np.zeros((len(keys), 1))
+
+def vector_length(dimensions: int) -> float:
+    """How long an encoder's vectors count, where an ordinary feature has the value 1."""
+    return max(4.0, (dimensions / 8) ** 0.5)
+
+
+def fit(
+    keys: Ints, values: Floats, vectors: Floats, offsets: Floats, sense: Ints, weight: Floats
+) -> Regression:
+    """Minimize the weighted log loss.
+
+    ``keys`` is (examples, features), and ``values`` has the value of each of its columns.
+    ``vectors`` have about length one. ``offsets`` are (examples, senses) scores known beforehand.
+    """
+    rows, columns = np.nonzero(keys != ABSENT)
+    distinct, numbers = np.unique(keys[rows, columns], return_inverse=True)
+    value_of_key = np.zeros((len(distinct), 1))
     value_of_key[numbers, 0] = values[columns]
     cells = value_of_key[numbers, 0], (rows, numbers)
-    matrix = scipy.sparse.csr_array(cells, shape=(len(examples), len(keys)))
-    transposed, dense = matrix.T, examples.dense.astype(np.float64)
+    matrix = scipy.sparse.csr_array(cells, shape=(len(keys), len(distinct)))
+    length = vector_length(vectors.shape[1])
+    transposed, dense = matrix.T, length * vectors.astype(np.float64)
     mixture = _descend(
         lambda mixture: matrix @ (transposed @ mixture) + dense @ (dense.T @ mixture),
-        examples.offsets[:, :senses],
-        examples.sense[:, None] == np.arange(senses),
-        examples.weight[:, None],
+        offsets,
+        sense[:, None] == np.arange(offsets.shape[1]),
+        weight[:, None],
     )
-    return Fitted(keys, value_of_key * (transposed @ mixture), dense.T @ mixture)
+    return Regression(distinct, value_of_key * (transposed @ mixture), length * dense.T @ mixture)
 
 
 def _descend(
@@ -60,11 +69,12 @@ def _descend(
 
     Weights, gradients and directions are all mixtures of the examples, which are far fewer than the
     features. Each is held as its (examples, senses) coefficients beside the scores that it gives;
-    the inner product of two is that of one's coefficients with the other's scores.
+    the inner product of two is that of one's coefficients with the other's scores. SciPy's
+    optimizers cannot use that, and are several times slower: see ``benchmarks/logistic.py``.
     """
 
     def evaluate(mixture: Floats, scores: Floats) -> tuple[float, Floats]:
-        logs = log_softmax(offsets + scores)
+        logs = log_softmax(offsets + scores, axis=1)
         penalty = np.vdot(mixture, scores) / (2 * PRIOR_VARIANCE)
         return float(penalty - np.vdot(weight * truth, logs)), np.exp(logs)
 

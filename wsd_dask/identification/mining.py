@@ -7,12 +7,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wsd_dask.arrays import Ints, scramble
+from wsd_dask.arrays import Bools, Ints, scramble
 from wsd_dask.cluster import Cluster
 from wsd_dask.contexts.occurrences import Occurrences
 from wsd_dask.formats.records import Instance
 from wsd_dask.identification.inventory import Inventory
-from wsd_dask.identification.layers import Layers
+from wsd_dask.identification.keyed_tokens import KeyedTokens
 from wsd_dask.identification.patterns import (
     SHAPES,
     Hosts,
@@ -30,10 +30,10 @@ OUTCOMES = ("matches", "conflicts", "excluded")
 
 
 @dataclass(frozen=True)
-class Haul:
+class Candidates:
     """The best candidates for one quota, and (outcomes, patterns) counts of all that were seen."""
 
-    candidates: pa.Table
+    table: pa.Table
     counts: Ints
 
 
@@ -46,7 +46,9 @@ class Mined:
 
 
 @dataclass(frozen=True)
-class _Brief:
+class _Search:
+    """What each segment is searched for."""
+
     language: str
     hosts: Hosts
     by_class: bool
@@ -62,7 +64,7 @@ class Miner:
         self, store: Store, labelled: Sequence[Instance], excluded: Sequence[Instance] = ()
     ) -> None:
         self.store, self.labelled = store, labelled
-        self.inventory = inventory = Inventory.of(labelled, store.language, store.user_dictionary)
+        self.inventory = inventory = Inventory.of(labelled, *store.tokenization)
         self._by_class = all(each.tags for each in labelled) and all(
             segment.facts.tagged for segment in store.segments
         )
@@ -70,12 +72,14 @@ class Miner:
         keys = np.zeros((len(labelled), len(SHAPES)), np.uint64)
         self._located, sentences = [], []
         for rows, tokens, occurrences in inventory.located(labelled):
-            layers = Layers(tokens, store.language)
-            keys[rows] = pattern_keys(layers, occurrences, self._by_class)
-            self._located.append((rows, layers, occurrences))
-            sentences += _fingerprints(layers)
+            text = KeyedTokens(tokens, store.language)
+            keys[rows] = pattern_keys(text, occurrences, self._by_class)
+            self._located.append((rows, text, occurrences))
+            sentences += sentence_fingerprints(text)
         if excluded:
-            sentences += _fingerprints(Layers.of_texts([e.text for e in excluded], store.language))
+            sentences += sentence_fingerprints(
+                KeyedTokens.of_texts([e.text for e in excluded], store.language)
+            )
         self.seeds = Seeds(keys, inventory.sense_bounds[target] + sense)
         self._excluded = np.unique(np.concatenate(sentences))
 
@@ -85,68 +89,66 @@ class Miner:
 
     def mine(self, cluster: Cluster, quotas: Sequence[Quota], seed: int = 0) -> list[Mined]:
         is_sought = np.any([quota.wanted for quota in quotas], axis=0)[self.seeds.sense]
-        hosts = Hosts.of((layers, found[is_sought[rows]]) for rows, layers, found in self._located)
-        brief = _Brief(self.store.language, hosts, self._by_class, quotas, self._excluded, seed)
+        hosts = Hosts.of((text, found[is_sought[rows]]) for rows, text, found in self._located)
+        search = _Search(self.store.language, hosts, self._by_class, quotas, self._excluded, seed)
         with cluster.stage("mine"):
-            found = cluster.map(_search_segment, self.store.segments, cluster.share(brief))
-            hauls = cluster.gather(cluster.reduce(_merge, found))
-        return [self._mined(*each) for each in zip(quotas, hauls, strict=True)]
+            found = cluster.map(_search_segment, self.store.segments, cluster.share(search))
+            found_by_quota = cluster.gather(cluster.reduce(_merge, found))
+        return [self._mined(*each) for each in zip(quotas, found_by_quota, strict=True)]
 
-    def _mined(self, quota: Quota, haul: Haul) -> Mined:
-        table = haul.candidates
+    def _mined(self, quota: Quota, found: Candidates) -> Mined:
+        table = found.table
         patterns = table["pattern"].to_numpy()
         names = self.spell(quota.patterns.keys[patterns])
         columns = ("sense", "document", "offset", "text", "start", "end")
         instances = []
         for name, *row in zip(names, *(table[c].to_pylist() for c in columns), strict=True):
-            number, document, offset, text, start, end = row
+            number, document, offset, sentence, start, end = row
             word, sense = self.inventory.all_senses[number]
-            mined = Instance(f"{word}.{document}.{offset}", word, text, start, end, sense)
+            mined = Instance(f"{word}.{document}.{offset}", word, sentence, start, end, sense)
             instances.append(replace(mined, document=document, pattern=name))
-        return Mined(quota, instances, patterns, haul.counts)
+        return Mined(quota, instances, patterns, found.counts)
 
     def spell(self, keys: Ints) -> list[str]:
         """Patterns in words."""
         names: dict[int, str] = {}
-        for rows, layers, occurrences in self._located:
+        for rows, text, occurrences in self._located:
             distinct, first = np.unique(self.seeds.keys[rows], return_index=True)
             asked = np.isin(distinct, keys)
             row, shape = np.divmod(first[asked], len(SHAPES))
-            spelled = spell_patterns(layers, occurrences[row], shape)
+            spelled = spell_patterns(text, occurrences[row], shape)
             names.update(zip(distinct[asked].tolist(), spelled, strict=True))
         return [names[key] for key in keys.tolist()]
 
 
-def _fingerprints(layers: Layers) -> list[Ints]:
+def sentence_fingerprints(text: KeyedTokens) -> list[Ints]:
     """Of each whole text, and of each sentence in it."""
-    every = layers.tokens.bounds, layers.sentence_bounds
-    return [layers.fingerprints(bounds[:-1], bounds[1:]) for bounds in every]
+    every = text.tokens.bounds, text.sentence_bounds
+    return [text.fingerprints(bounds[:-1], bounds[1:]) for bounds in every]
 
 
-def _search_segment(segment: Segment, brief: _Brief) -> list[Haul]:
-    layers = Layers(segment.tokens(), brief.language)
-    occurrences = brief.hosts.find(layers)
-    keys = pattern_keys(layers, occurrences, brief.by_class)
+def _search_segment(segment: Segment, search: _Search) -> list[Candidates]:
+    text = KeyedTokens(segment.tokens(), search.language)
+    occurrences = search.hosts.find(text)
+    keys = pattern_keys(text, occurrences, search.by_class)
     documents = segment.documents()["id"]
-    return [_search(layers, documents, occurrences, keys, each, brief) for each in brief.quotas]
+    return [_candidates(text, documents, occurrences, keys, each, search) for each in search.quotas]
 
 
-def _search(
-    layers: Layers, documents: pa.Array, found: Occurrences, keys: Ints, quota: Quota, brief: _Brief
-) -> Haul:
+def _candidates(
+    text: KeyedTokens,
+    documents: pa.Array,
+    found: Occurrences,
+    keys: Ints,
+    quota: Quota,
+    search: _Search,
+) -> Candidates:
     rows, pattern, contested = quota.match(keys)
     found = found[rows]
-    first, stop = layers.sentences_of(found)
-    # However many matches a sentence holds, its fingerprint is taken once.
-    starts, one, sentence = np.unique(first, return_index=True, return_inverse=True)
-    fingerprints = layers.fingerprints(starts, stop[one])[sentence]
-    excluded = np.isin(fingerprints, brief.excluded) & ~contested
+    ticket, excluded = lottery(text, found, search.excluded, search.seed)
+    excluded &= ~contested
     size = len(quota.sense)
     counts = [np.bincount(pattern[each], minlength=size) for each in (..., contested, excluded)]
-
-    # The lottery ticket depends on the sentence and the place in it alone, so repeats share one.
-    place = layers.word_units_before[found.first] - layers.word_units_before[first] + found.inset
-    ticket = scramble(fingerprints + place.astype(np.uint64), brief.seed)
     sense = quota.sense[pattern]
     table = pa.table(
         {
@@ -161,18 +163,35 @@ def _search(
     )
     table = _best(table.filter(~contested & ~excluded))
     rows = table["row"].to_numpy()
-    found = found[rows]
-    first = np.maximum(first[rows], found.first - MAX_REACH)
-    text = layers.tokens.text(first, np.minimum(stop[rows], found.stop + MAX_REACH))
-    trimmed = pc.utf8_ltrim_whitespace(text)
-    blanks = pc.subtract(pc.utf8_length(text), pc.utf8_length(trimmed)).to_numpy()
-    start = (
-        layers.character_starts[found.first] - layers.character_starts[first] + found.inset - blanks
-    )
+    table = with_sentences(table.drop_columns("row"), text, found[rows], MAX_REACH)
+    return Candidates(table, np.array(counts))
+
+
+def with_sentences(table: pa.Table, text: KeyedTokens, found: Occurrences, reach: int) -> pa.Table:
+    """Adds the ``text`` of each occurrence's sentence, within reach, and its place in that."""
+    first, stop = text.sentences_of(found)
+    first, stop = np.maximum(first, found.first - reach), np.minimum(stop, found.stop + reach)
+    sentences = text.tokens.text(first, stop)
+    trimmed = pc.utf8_ltrim_whitespace(sentences)
+    blanks = pc.subtract(pc.utf8_length(sentences), pc.utf8_length(trimmed)).to_numpy()
+    start = text.character_starts[found.first] - text.character_starts[first] + found.inset - blanks
     spans = {"start": start, "end": start + found.end - found.start}
     for name, column in {"text": pc.utf8_rtrim_whitespace(trimmed), **spans}.items():
         table = table.append_column(name, pa.array(column))
-    return Haul(table.drop_columns("row"), np.array(counts))
+    return table
+
+
+def lottery(text: KeyedTokens, found: Occurrences, excluded: Ints, seed: int) -> tuple[Ints, Bools]:
+    """Each occurrence's ticket, and whether its sentence is excluded.
+
+    A ticket depends on the sentence and the place in it alone, so repeats share one.
+    """
+    first, stop = text.sentences_of(found)
+    # However many matches a sentence holds, its fingerprint is taken once.
+    starts, one, sentence = np.unique(first, return_index=True, return_inverse=True)
+    fingerprints = text.fingerprints(starts, stop[one])[sentence]
+    place = text.word_units_before[found.first] - text.word_units_before[first] + found.inset
+    return scramble(fingerprints + place.astype(np.uint64), seed), np.isin(fingerprints, excluded)
 
 
 def _best(candidates: pa.Table) -> pa.Table:
@@ -187,11 +206,11 @@ def _best(candidates: pa.Table) -> pa.Table:
     return candidates.take(rows[rank < wanted[rows]])
 
 
-def _merge(parts: list[list[Haul]]) -> list[Haul]:
+def _merge(parts: list[list[Candidates]]) -> list[Candidates]:
     return [
-        Haul(
-            _best(pa.concat_tables(haul.candidates for haul in hauls)),
-            np.sum([haul.counts for haul in hauls], axis=0),
+        Candidates(
+            _best(pa.concat_tables(found.table for found in found_by_quota)),
+            np.sum([found.counts for found in found_by_quota], axis=0),
         )
-        for hauls in zip(*parts, strict=True)
+        for found_by_quota in zip(*parts, strict=True)
     ]

@@ -9,16 +9,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wsd_dask.arrays import Ints
+from wsd_dask.contexts.occurrences import Occurrences
 from wsd_dask.errors import WsdError
-from wsd_dask.formats.decoding import read_text
-from wsd_dask.formats.tables import find_header, table_rows
-from wsd_dask.identification.layers import Layers
+from wsd_dask.formats.tables import read_table
+from wsd_dask.identification.keyed import KeyedCharacters, KeyedText
+from wsd_dask.identification.keyed_tokens import KeyedTokens
+from wsd_dask.language import get_language
 from wsd_dask.language.lookup import Phrases
 from wsd_dask.language.pinyin import syllables_of
 from wsd_dask.language.readings import canonical_reading, is_chinese
 from wsd_dask.language.scripts import simplified
+from wsd_dask.language.segmented import Segmented
 from wsd_dask.language.spelling import normalize
+from wsd_dask.language.tokens import Tokens
 
 
 class Override(NamedTuple):
@@ -46,13 +49,10 @@ def _plain(text: str) -> str:
 
 def read_overrides(location: str | Path, *, encoding: str | None = None) -> list[Override]:
     """A table of ``phrase`` and ``sense``, and the ``word`` in it unless it is the whole phrase."""
-    text = read_text(location, encoding=encoding)
     synonyms = {"reading": "sense", "pinyin": "sense"}
-    header = find_header(text, {"phrase", "sense"}.issubset, synonyms)
-    if header is None:
-        raise WsdError(f"{location} needs a header row: phrase,sense or phrase,word,sense.")
+    rows = read_table(location, ["phrase", "sense"], synonyms=synonyms, encoding=encoding)
     seen: dict[tuple[str, str], tuple[int, Override]] = {}
-    for number, cells in table_rows(text, header, location):
+    for number, cells in rows:
         try:
             new = _override(cells["phrase"].strip(), cells.get("word", "").strip(), cells["sense"])
         except ValueError as error:
@@ -90,13 +90,17 @@ class Overrides:
     @cached_property
     def _phrases(self) -> tuple[Phrases, dict[int, list[Override]]]:
         spellings = [_plain(entry.phrase) for entry in self.entries]
-        layers = Layers.of_texts(spellings, self.language)
+        text: KeyedText = (
+            KeyedCharacters(Segmented.of_texts(spellings, get_language("zh")), None)
+            if self.language == "zh"
+            else KeyedTokens.of_texts(spellings, self.language)
+        )
         first: dict[bytes, int] = {}
         entries: dict[int, list[Override]] = {}
-        for number, units in enumerate(np.split(layers.units, layers.unit_bounds[1:-1])):
+        for number, units in enumerate(np.split(text.units, text.unit_bounds[1:-1])):
             alike = entries.setdefault(first.setdefault(units.tobytes(), number), [])
             alike.append(self.entries[number])
-        return Phrases.of(layers.units, layers.unit_bounds), entries
+        return Phrases.of(text.units, text.unit_bounds), entries
 
     def require_readings(self, words: Container[str] | None = None) -> None:
         """For these words, or for all, a sense that is not pinyin can only be a slip."""
@@ -118,23 +122,29 @@ class Overrides:
                     given[part].append(sense)
         return [given[_plain(word)] for word in words]
 
-    def matches(self, layers: Layers) -> Iterator[tuple[Override, int, int]]:
+    def matches(self, text: KeyedText) -> Iterator[tuple[Override, int, int]]:
         """Each entry with the range of units that it covers, the winners last."""
         if not self.entries:
             return
         phrases, entries = self._phrases
-        phrase, start, stop = phrases.match(layers.units, layers.unit_bounds)
+        phrase, start, stop = phrases.match(text.units, text.unit_bounds)
         for i in np.lexsort((phrase, stop - start)):
             for entry in entries[int(phrase[i])]:
                 yield entry, int(start[i]), int(stop[i])
 
     def senses(
-        self, layers: Layers, starts: Ints, stops: Ints, words: Sequence[str]
+        self, tokens: Tokens, occurrences: Occurrences, words: Sequence[str]
     ) -> dict[int, tuple[str, str]]:
-        """For those of the words, at these ranges of units, that are overridden: sense, phrase."""
+        """For those of the words, at these occurrences, that are overridden: sense, phrase."""
+        text: KeyedText = (
+            KeyedCharacters(Segmented.of_tokens(tokens, get_language("zh")), None)
+            if self.language == "zh"
+            else KeyedTokens(tokens, self.language)
+        )
+        starts, stops = text.unit_spans(occurrences)
         order = np.argsort(starts, kind="stable")
         ordered, found = starts[order], {}
-        for entry, start, stop in self.matches(layers):
+        for entry, start, stop in self.matches(text):
             for row in order[slice(*np.searchsorted(ordered, [start, stop]))].tolist():
                 if stops[row] <= stop and (
                     sense := entry.sense_of(words[row], starts[row] - start)

@@ -10,7 +10,7 @@ import numpy as np
 from wsd_dask.arrays import Bools, Columns, Ints, bounds_of, ranges
 from wsd_dask.contexts.occurrences import Occurrences
 from wsd_dask.identification.features import ABSENT, Feature, FeatureSet, word_atoms
-from wsd_dask.identification.layers import Layers
+from wsd_dask.identification.keyed_tokens import KeyedTokens
 from wsd_dask.language.lookup import KeyTable, Phrases
 
 SHAPES = ((-1, 1), (-2, 0), (0, 2), (-1, 0), (0, 1))
@@ -33,19 +33,19 @@ def _templates(by_class: bool) -> FeatureSet:
     return FeatureSet([Feature(str(shape), (*word_atoms(*shape), *also)) for shape in SHAPES])
 
 
-def pattern_keys(layers: Layers, occurrences: Occurrences, by_class: bool) -> Ints:
+def pattern_keys(text: KeyedTokens, occurrences: Occurrences, by_class: bool) -> Ints:
     """(occurrences, shapes). A pattern that would leave its sentence is absent."""
-    start, stop = layers.sentences_of(occurrences)
+    start, stop = text.sentences_of(occurrences)
     first, last = np.array(SHAPES).T
     fits = (occurrences.first[:, None] + first >= start[:, None]) & (
         occurrences.stop[:, None] + last <= stop[:, None]
     )
-    return _templates(by_class).keys(layers, occurrences) * fits
+    return _templates(by_class).keys(text, occurrences) * fits
 
 
-def spell_patterns(layers: Layers, occurrences: Occurrences, shapes: Ints) -> list[str]:
+def spell_patterns(text: KeyedTokens, occurrences: Occurrences, shapes: Ints) -> list[str]:
     """Such as ``(-1,1) 他 [背]着 书``."""
-    tokens, (before, after) = layers.tokens, np.array(SHAPES)[shapes].T
+    tokens, (before, after) = text.tokens, np.array(SHAPES)[shapes].T
     forms = tokens.forms.to_pylist()
     hosts = tokens.text(occurrences.first, occurrences.stop).to_pylist()
     first, stop, inset = occurrences.first, occurrences.stop, occurrences.inset
@@ -70,25 +70,25 @@ class Hosts:
     places: Ints  # (rows, 3) a target, and the host's characters before and after it
 
     @classmethod
-    def of(cls, located: Iterable[tuple[Layers, Occurrences]]) -> "Hosts":
+    def of(cls, located: Iterable[tuple[KeyedTokens, Occurrences]]) -> "Hosts":
         places: dict[tuple[int, ...], set[tuple[int, ...]]] = {}
-        for layers, found in located:
+        for text, found in located:
             nothing = 0 * found.inset
-            whole = layers.occurrences(found.target, found.first, found.stop, nothing, nothing)
+            whole = text.occurrences(found.target, found.first, found.stop, nothing, nothing)
             columns = found.first, found.stop, found.target, found.inset, whole.end - found.end
             for first, stop, *place in np.column_stack(columns).tolist():
-                places.setdefault(tuple(layers["word"][first:stop].tolist()), set()).add((*place,))
+                places.setdefault(tuple(text.words[first:stop].tolist()), set()).add((*place,))
         words = Phrases.of(np.array([*chain(*places)], np.uint64), bounds_of([*map(len, places)]))
         rows = [place for each in places.values() for place in sorted(each)]
         bounds = bounds_of([len(each) for each in places.values()]).astype(np.int64)
         return cls(words, bounds, np.array(rows, np.int64).reshape(-1, 3))
 
-    def find(self, layers: Layers) -> Occurrences:
-        host, first, stop = self.words.match(layers["word"], layers.tokens.bounds)
+    def find(self, text: KeyedTokens) -> Occurrences:
+        host, first, stop = self.words.match(text.words, text.tokens.bounds)
         rows, bounds = ranges(self.bounds[host], self.bounds[host + 1])
         target, inset, outset = self.places[rows].T
         first, stop = np.repeat([first, stop], np.diff(bounds), axis=1)
-        return layers.occurrences(target, first, stop, inset, outset)
+        return text.occurrences(target, first, stop, inset, outset)
 
 
 @dataclass(frozen=True)

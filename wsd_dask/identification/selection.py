@@ -3,19 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from wsd_dask.arrays import Ints
-from wsd_dask.cluster import Cluster
 from wsd_dask.formats.records import Instance
-from wsd_dask.identification.linear import Inputs, Linear
+from wsd_dask.identification.linear import Linear
 from wsd_dask.identification.mining import Miner
-from wsd_dask.identification.training import FOLDS, cross_validate, folds_of, train_linear
+from wsd_dask.identification.training import FOLDS, NO_FOLD, LinearTrainer
 
 
 @dataclass(frozen=True)
-class Trial:
+class CorpusUse:
     """One way to use the corpus, and how it did on held-out folds."""
 
-    cloze: bool
+    cloze: bool  # whether the encoder's vectors are used
     ngram: int | None
     ratio: float | None
     mined: int
@@ -25,49 +23,43 @@ class Trial:
 
 
 def train_with_corpus(
-    cluster: Cluster,
+    trainer: LinearTrainer,
     instances: Sequence[Instance],
-    inputs: Inputs,
     miner: Miner,
     settings: Sequence[tuple[int, float]],
     seed: int,
-) -> tuple[Linear, list[Trial]]:
+) -> tuple[Linear, list[CorpusUse]]:
     """The encoder stays unless it lowers accuracy. Then, of the mining ``settings`` (N and ratio)
     that do not lower it either, the one with the best recall of rare senses stays.
     """
-    # Instances that were mined earlier came from the patterns of every fold, so they sit out.
-    labelled = miner.labelled
-    folds, (_, gold) = folds_of(labelled, seed), inputs.inventory.labels(labelled)
+    has_fold = trainer.folds != NO_FOLD
+    folds, gold = trainer.folds[has_fold], trainer.inputs.inventory.labels(instances)[1][has_fold]
 
-    def figures(answers: Ints) -> tuple[float, float]:
-        right, is_rare = answers == gold, gold > 0
-        return float(right.mean()), float(right[is_rare].sum() / max(1, is_rare.sum()))
+    def figures(with_vectors: bool, mined_by_fold: Sequence[int] = ()) -> tuple[float, float]:
+        right = trainer.cross_validate(with_vectors, mined_by_fold)[has_fold] == gold
+        return float(right.mean()), float(right[gold > 0].sum() / max(1, (gold > 0).sum()))
 
-    trials = []
-    if inputs.encoder is not None:
-        without = replace(inputs, encoder=None)
-        for each in (without, inputs):
-            (answers,) = cross_validate(cluster, labelled, folds, each)
-            trials.append(Trial(each is inputs, None, None, 0, *figures(answers)))
-        if trials[1].accuracy < trials[0].accuracy:
-            inputs = without
-    cloze = inputs.encoder is not None
+    unmined = CorpusUse(False, None, None, 0, *figures(False))
+    tried = [unmined]
+    if trainer.inputs.encoder is not None:
+        encoded = CorpusUse(True, None, None, 0, *figures(True))
+        tried.append(encoded)
+        unmined = encoded if encoded.accuracy >= unmined.accuracy else unmined
 
     # Each fold is mined with the other folds' patterns alone, and all in one pass over the corpus.
-    subsets = [*(folds != fold for fold in range(FOLDS)), folds >= 0]
+    # A setting's sets are those of the folds, and then the one from all the labels.
+    subsets = [*(folds != fold for fold in range(FOLDS)), slice(None)]
     quotas = [miner.quota(*setting, rows) for setting in settings for rows in subsets]
-    mined = [each.instances for each in miner.mine(cluster, quotas, seed)] if quotas else []
-    whole = mined[FOLDS :: FOLDS + 1]
-    del mined[FOLDS :: FOLDS + 1]
-    candidates: dict[Trial, Sequence[Instance]] = {}
-    if mined or not trials:
-        plain, *others = cross_validate(cluster, labelled, folds, inputs, mined)
-        trials = trials or [Trial(cloze, None, None, 0, *figures(plain))]
-        for setting, found, answers in zip(settings, whole, others, strict=True):
-            candidates[Trial(cloze, *setting, len(found), *figures(answers))] = found
+    sets = [each.instances for each in miner.mine(trainer.cluster, quotas, seed)] if quotas else []
+    trainer.add_mined(sets, unmined.cloze)
+    final_set: dict[CorpusUse, int | None] = {unmined: None}
+    for number, setting in enumerate(settings):
+        *by_fold, whole = range(number * len(subsets), (number + 1) * len(subsets))
+        use = CorpusUse(unmined.cloze, *setting, len(sets[whole]), *figures(unmined.cloze, by_fold))
+        tried.append(use)
+        if use.accuracy >= unmined.accuracy:
+            final_set[use] = whole
 
-    base = trials[cloze]
-    allowed = [base, *(trial for trial in candidates if trial.accuracy >= base.accuracy)]
-    best = max(allowed, key=lambda trial: (trial.rare_recall, trial.accuracy))
-    model = train_linear(cluster, instances, inputs, candidates.get(best, ()))
-    return model, [replace(trial, chosen=trial is best) for trial in [*trials, *candidates]]
+    best = max(final_set, key=lambda use: (use.rare_recall, use.accuracy))
+    model = trainer.fit(best.cloze, final_set[best])
+    return model, [replace(use, chosen=use is best) for use in tried]

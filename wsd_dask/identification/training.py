@@ -1,31 +1,58 @@
 """Fitting and cross-validating classifiers on a cluster, a few words to each task."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import Any, TypeVar
 from zlib import crc32
 
 import numpy as np
 
-from wsd_dask.arrays import Floats, Ints, scramble
-from wsd_dask.cluster import Cluster
+from wsd_dask.arrays import Ints, groups_of, scramble
+from wsd_dask.cluster import Cluster, Future
 from wsd_dask.formats.records import Instance
-from wsd_dask.identification import ensemble, logistic
+from wsd_dask.identification import ensemble
+from wsd_dask.identification.adaptation import adapt_word, bonus_of
 from wsd_dask.identification.ensemble import Ensemble
+from wsd_dask.identification.examples import (
+    Examples,
+    examples_of,
+    fit_word,
+    scores_of,
+    with_believed,
+)
 from wsd_dask.identification.inventory import Inventory
-from wsd_dask.identification.layers import Layers
 from wsd_dask.identification.linear import Inputs, Linear
-from wsd_dask.identification.logistic import Examples, Fitted
-from wsd_dask.identification.weights import Weights, softmax
-
-T = TypeVar("T")
+from wsd_dask.identification.logistic import Regression
+from wsd_dask.identification.weights import Weights
+from wsd_dask.language.pinyin import installed_dictionary
+from wsd_dask.language.reading_rules import CEDICT, ReadingRules
 
 FOLDS = 4
-MINED_WEIGHT = 0.5
-"""Of a mined instance, where the mean labelled one has 1."""
+NO_FOLD = -1
+LEAST_WEIGHT = 0.02
+"""A feature that moves no sense's score by this much is not kept."""
 
 _INSTANCES_IN_A_TASK = 5000
+
+
+def folds_of(instances: Sequence[Instance], seed: int) -> Ints:
+    """Instances with one text share a fold.
+
+    Mined ones have `NO_FOLD`, and sit out: they came from the labels of every fold.
+    """
+    texts = np.array([crc32(each.text.encode()) for each in instances])
+    folds = (scramble(texts, seed) % np.uint64(FOLDS)).astype(np.int64)
+    return np.where([bool(each.pattern) for each in instances], NO_FOLD, folds)
+
+
+def _task_of_word(inventory: Inventory, instances: Sequence[Instance]) -> Ints:
+    sizes = np.bincount(inventory.labels(instances)[0])
+    return np.unique((np.cumsum(sizes) - sizes) // _INSTANCES_IN_A_TASK, return_inverse=True)[1]
+
+
+def _rows_by_task(inventory: Inventory, instances: Sequence[Instance], task_of: Ints) -> list[Ints]:
+    tasks = task_of[inventory.labels(instances)[0]]
+    return [np.flatnonzero(tasks == task) for task in range(task_of.max() + 1)]
 
 
 def train_ensemble(
@@ -36,145 +63,173 @@ def train_ensemble(
     smoothing: float,
     uniform: bool,
 ) -> Ensemble:
-    tasks = [task.instances for _, task in _tasks(inventory, instances)]
-    parts = _run(cluster, "train ensemble", ensemble.fit_members, tasks, inventory, smoothing)
+    words = cluster.share(inventory)
+    # Instances are data, not descriptors, so they go to the cluster apart from the graph.
+    tasks = [
+        cluster.share([instances[row] for row in rows.tolist()])
+        for rows in _rows_by_task(inventory, instances, _task_of_word(inventory, instances))
+    ]
+    with cluster.stage("train ensemble"):
+        parts = cluster.gather(
+            [cluster.submit(ensemble.fit_members, task, words, smoothing) for task in tasks]
+        )
     members = [Weights.of([*chain(*member)]) for member in zip(*parts, strict=True)]
     return Ensemble(inventory, members, ensemble.log_priors(instances, inventory, uniform))
 
 
 @dataclass(frozen=True)
-class _Task:
-    instances: list[Instance]
-    mined: list[list[Instance]]
-    folds: Ints | None = None
+class _MinedSets:
+    """One task's share of several sets of mined instances. What they share is there once."""
+
+    examples: Examples | None
+    members: list[Ints]  # for each set, its rows of the examples
+    senses: list[Ints]
+
+    def of_word(self, number: int, word: int) -> Examples | None:
+        if self.examples is None:
+            return None
+        mined = replace(self.examples[self.members[number]], sense=self.senses[number])
+        return mined[mined.target == word] if word in mined.target else None
 
 
-def train_linear(
-    cluster: Cluster, instances: Sequence[Instance], inputs: Inputs, mined: Sequence[Instance] = ()
-) -> Linear:
-    """Of ``mined``, only those count that a model without them believes."""
-    tasks = [task for _, task in _tasks(inputs.inventory, instances, [mined])]
-    fitted = [*chain(*_run(cluster, "train", _fit_words, tasks, inputs))]
-    sparse = Weights.of([(word.keys, word.weights) for word in fitted if word.weights.shape[1] > 1])
-    return Linear(inputs, sparse, np.vstack([word.dense.T for word in fitted], dtype=np.float32))
+class LinearTrainer:
+    """Encodes each context once, and keeps the examples on the workers for every fit."""
+
+    def __init__(
+        self, cluster: Cluster, instances: Sequence[Instance], inputs: Inputs, seed: int = 0
+    ) -> None:
+        self.cluster, self.inputs, self.folds = cluster, inputs, folds_of(instances, seed)
+        self._target, self._sense = inputs.inventory.labels(instances)
+        self._inputs = cluster.share(inputs)
+        self._task_of = _task_of_word(inputs.inventory, instances)
+        self._rows = _rows_by_task(inputs.inventory, instances, self._task_of)
+        parts = ([instances[row] for row in rows.tolist()] for rows in self._rows)
+        with cluster.stage("read instances"):
+            self._examples = [
+                cluster.submit(examples_of, cluster.share(part), self._inputs) for part in parts
+            ]
+            cluster.gather([cluster.submit(len, each) for each in self._examples])
+        self._mined: list[Future | None] = [None] * len(self._rows)
+
+    def add_mined(self, sets: Sequence[Sequence[Instance]], with_vectors: bool) -> None:
+        """From now on, `fit` and `cross_validate` can name these sets by their numbers."""
+        rows = [_rows_by_task(self.inputs.inventory, each, self._task_of) for each in sets]
+        for task, own_rows in enumerate(zip(*rows, strict=True)):
+            own = [[each[i] for i in some] for each, some in zip(sets, own_rows, strict=True)]
+            self._mined[task] = self.cluster.submit(
+                _mined_sets, self.cluster.share(own), self._inputs, with_vectors
+            )
+
+    def cross_validate(self, with_vectors: bool, mined_by_fold: Sequence[int] = ()) -> Ints:
+        """Each instance's sense, by a model that never saw its fold; -1 if it has no fold."""
+        answers = np.full(len(self.folds), -1)
+        with self.cluster.stage("cross-validate"):
+            parts = self.cluster.gather(
+                [
+                    self.cluster.submit(_validate, *task, with_vectors, tuple(mined_by_fold))
+                    for task in self._tasks()
+                ]
+            )
+        answers[np.concatenate(self._rows)] = np.concatenate(parts)
+        return answers
+
+    def fit(self, with_vectors: bool = True, mined: int | None = None) -> Linear:
+        with self.cluster.stage("train"):
+            parts = self.cluster.gather(
+                [self.cluster.submit(_fit, *task, with_vectors, mined) for task in self._tasks()]
+            )
+        words = [word for regressions, _ in parts for word in regressions]
+        inputs, bonus = self.inputs if with_vectors else replace(self.inputs, encoder=None), None
+        if inputs.rules:
+            overruled = sorted({word for _, own in parts for word in own})
+            inputs = replace(inputs, rules=ReadingRules(tuple(overruled)))
+        if inputs.builtin:
+            labelled = np.zeros(len(words), np.int64)
+            np.maximum.at(labelled, self._target, self._sense + 1)
+            bonus = bonus_of(inputs.inventory, labelled)
+        sparse = Weights.of([(word.keys, word.weights) for word in words])
+        dense = np.vstack([word.dense.T for word in words], dtype=np.float32)
+        return Linear(inputs, sparse, dense, bonus)
+
+    def _tasks(self) -> Iterator[tuple[Future, Future | None, Ints, Future]]:
+        for examples, mined, rows in zip(self._examples, self._mined, self._rows, strict=True):
+            yield examples, mined, self.folds[rows], self._inputs
 
 
-def folds_of(instances: Sequence[Instance], seed: int) -> Ints:
-    """Instances with one text share a fold."""
-    texts = np.array([crc32(each.text.encode()) for each in instances])
-    return (scramble(texts, seed) % np.uint64(FOLDS)).astype(np.int64)
+def _mined_sets(sets: list[list[Instance]], inputs: Inputs, with_vectors: bool) -> _MinedSets:
+    distinct = {each.id: each for each in chain(*sets)}
+    if not distinct:
+        return _MinedSets(None, [], [])
+    row_of = {name: row for row, name in enumerate(distinct)}
+    return _MinedSets(
+        examples_of(
+            [*distinct.values()], inputs if with_vectors else replace(inputs, encoder=None)
+        ),
+        [np.array([row_of[each.id] for each in own], np.int64) for own in sets],
+        [inputs.inventory.labels(own)[1] for own in sets],
+    )
 
 
-def cross_validate(
-    cluster: Cluster,
-    instances: Sequence[Instance],
+def _with_mined(
+    own: Examples, mined: _MinedSets | None, number: int | None, inputs: Inputs, word: int
+) -> Examples:
+    more = mined.of_word(number, word) if mined and number is not None else None
+    if more is None:
+        return own
+    return with_believed(own, fit_word(own, inputs, inputs.inventory.widths[word]), more)
+
+
+def _validate(
+    examples: Examples,
+    mined: _MinedSets | None,
     folds: Ints,
     inputs: Inputs,
-    mined: Sequence[Sequence[Instance]] = (),
+    with_vectors: bool,
+    mined_by_fold: tuple[int, ...],
 ) -> Ints:
-    """(trials, instances): each instance's sense, by a model that never saw its fold.
-
-    The first trial has no mining. For each other, ``mined`` has a set for each fold in turn.
-    """
-    rows, tasks = zip(*_tasks(inputs.inventory, instances, mined), strict=True)
-    folded = [replace(task, folds=folds[own]) for own, task in zip(rows, tasks, strict=True)]
-    parts = _run(cluster, "cross-validate", _validate, folded, inputs)
-    return np.hstack(parts)[:, np.argsort(np.concatenate(rows))]
-
-
-def _run(
-    cluster: Cluster, stage: str, function: Callable[..., T], tasks: Sequence[Any], *common: Any
-) -> list[T]:
-    """Instances are data, not descriptors, so they go to the cluster apart from the graph."""
-    shared = [cluster.share(each) for each in common]
-    parts = [cluster.share(task) for task in tasks]
-    with cluster.stage(stage):
-        return cluster.gather([cluster.submit(function, part, *shared) for part in parts])
-
-
-def _tasks(
-    inventory: Inventory, instances: Sequence[Instance], mined: Sequence[Sequence[Instance]] = ()
-) -> Iterator[tuple[Ints, _Task]]:
-    """Tasks of whole words, in order, each with the rows of its instances."""
-    sets = [instances, *mined]
-    targets = [inventory.labels(each)[0] for each in sets]
-    sizes = np.bincount(targets[0])
-    task_of = (np.cumsum(sizes) - sizes) // _INSTANCES_IN_A_TASK
-    for task in np.unique(task_of):
-        rows = [np.flatnonzero(task_of[target] == task) for target in targets]
-        own, *more = (
-            [each[i] for i in some.tolist()] for each, some in zip(sets, rows, strict=True)
-        )
-        yield rows[0], _Task(own, more)
-
-
-def _examples(instances: Sequence[Instance], inputs: Inputs) -> tuple[Examples, Ints]:
-    """The examples, and the instance that each comes from. The first are the instances as given.
-
-    Text with its own segmentation is also learnt as the segmenter cuts it, for raw text later.
-    """
-    inventory = inputs.inventory
-    twice = [
-        row for row, each in enumerate(instances) if each.pieces and inventory.language == "zh"
-    ]
-    views = [*instances, *(replace(instances[row], pieces=None, tags=None) for row in twice)]
-    source = np.array([*range(len(instances)), *twice], np.int64)
-    target, sense = inventory.labels(views)
-    weight, is_mined = 1 / np.bincount(source)[source], np.array([bool(v.pattern) for v in views])
-    parts, order = [], []
-    for rows, tokens, occurrences in inventory.located(views):
-        layers = Layers(tokens, inventory.language, inputs.dictionary)
-        keys, dense = inputs.features.keys(layers, occurrences), inputs.dense(layers, occurrences)
-        offsets = inputs.votes(layers, occurrences).sum(0)
-        labels = target[rows], sense[rows], weight[rows], is_mined[rows]
-        parts.append(Examples(keys, dense, offsets, *labels))
-        order.append(rows)
-    return Examples.concatenate(parts)[np.argsort(np.concatenate(order))], source
-
-
-def _fit(own: Examples, inputs: Inputs, word: int) -> Fitted:
-    """The labelled instances of each sense get the same total weight; mined ones come on top."""
-    senses, labelled = inputs.inventory.widths[word], own[~own.is_mined]
-    totals = np.bincount(labelled.sense, labelled.weight, senses)
-    balance = np.full(len(own), MINED_WEIGHT)
-    balance[~own.is_mined] = totals.sum() / (np.count_nonzero(totals) * totals[labelled.sense])
-    return logistic.fit(replace(own, weight=own.weight * balance), inputs.features.weights, senses)
-
-
-def _refit(
-    plain: Fitted, own: Examples, mined: Examples | None, inputs: Inputs, word: int
-) -> Fitted:
-    """Fit again, with the word's mined examples whose sense the plain model finds likely."""
-    if mined is None or not len(mined := mined[mined.target == word]):
-        return plain
-    belief = softmax(_scores(plain, mined))[np.arange(len(mined)), mined.sense]
-    return _fit(Examples.concatenate([own, mined[belief >= 0.5]]), inputs, word)
-
-
-def _fit_words(task: _Task, inputs: Inputs) -> list[Fitted]:
-    examples, _ = _examples(task.instances, inputs)
-    mined = _examples(task.mined[0], inputs)[0] if task.mined[0] else None
-    owns = ((word, examples[examples.target == word]) for word in np.unique(examples.target))
-    return [_refit(_fit(own, inputs, word), own, mined, inputs, word) for word, own in owns]
-
-
-def _validate(task: _Task, inputs: Inputs) -> Ints:
-    assert task.folds is not None
-    examples, source = _examples(task.instances, inputs)
-    answers = np.zeros((1 + len(task.mined) // FOLDS, len(task.instances)), np.int64)
-    for fold in range(FOLDS):
-        trials = [_examples(each, inputs)[0] if each else None for each in task.mined[fold::FOLDS]]
-        held_out = np.flatnonzero(task.folds == fold)
-        for word in np.unique(examples.target[held_out]):
-            rows = held_out[examples.target[held_out] == word]
-            own = examples[(examples.target == word) & (task.folds[source] != fold)]
-            plain = _fit(own, inputs, word)
-            models = [plain, *(_refit(plain, own, mined, inputs, word) for mined in trials)]
-            answers[:, rows] = [_scores(model, examples[rows]).argmax(1) for model in models]
+    examples = examples if with_vectors else examples.without_vectors()
+    answers = np.full(len(folds), -1)
+    for word, rows in groups_of(examples.target):
+        own, own_folds = examples[rows], folds[examples.instance[rows]]
+        for fold in range(FOLDS):
+            held_out = rows[(own_folds == fold) & (rows < len(folds))]
+            if len(held_out):
+                training = own[(own_folds != fold) & (own_folds != NO_FOLD)]
+                number = mined_by_fold[fold] if mined_by_fold else None
+                training = _with_mined(training, mined, number, inputs, word)
+                regression = fit_word(training, inputs, inputs.inventory.widths[word])
+                answers[held_out] = scores_of(regression, examples[held_out]).argmax(1)
     return answers
 
 
-def _scores(fitted: Fitted, examples: Examples) -> Floats:
-    senses = fitted.weights.shape[1]
-    sparse = Weights.of([(fitted.keys, fitted.weights)]).scores(examples.keys, senses)
-    return sparse + examples.dense @ fitted.dense + examples.offsets[:, :senses]
+def _fit(
+    examples: Examples,
+    mined: _MinedSets | None,
+    folds: Ints,
+    inputs: Inputs,
+    with_vectors: bool,
+    number: int | None,
+) -> tuple[list[Regression], list[str]]:
+    """Each word's regression, and the dictionary's words that the labels overrule."""
+    examples = examples if with_vectors else examples.without_vectors()
+    regressions = []
+    for word, rows in groups_of(examples.target):
+        own = _with_mined(examples[rows], mined, number, inputs, word)
+        if inputs.builtin and inputs.inventory.are_readings[word]:
+            own_folds = np.full(len(own), NO_FOLD)
+            own_folds[: len(rows)] = folds[examples.instance[rows]]
+            regression = adapt_word(own, own_folds, inputs, word)
+        else:
+            regression = fit_word(own, inputs, inputs.inventory.widths[word])
+        is_kept = np.abs(regression.weights).max(1) >= LEAST_WEIGHT
+        keys, weights = regression.keys[is_kept], regression.weights[is_kept]
+        regressions.append(Regression(keys, weights, regression.dense))
+    return regressions, _overruled(examples[~examples.is_mined & (examples.objection > 0)])
+
+
+def _overruled(objecting: Examples) -> list[str]:
+    if not len(objecting):
+        return []
+    totals = np.bincount(objecting.ruled_phrase, objecting.objection * objecting.weight)
+    phrases = installed_dictionary().sources[CEDICT].spellings
+    return [phrases[number] for number in np.flatnonzero(totals.round(6) >= 1)]

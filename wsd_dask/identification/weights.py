@@ -7,9 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from wsd_dask.arrays import Floats, Ints, bounds_of, ranges
+from wsd_dask.language.kernels import optional_kernel
 from wsd_dask.language.lookup import KeyTable
-
-MAX_SENSES = 200
 
 
 @dataclass(frozen=True)
@@ -33,21 +32,11 @@ class Weights:
 
     @cached_property
     def _starts(self) -> Ints:
-        """The last is for unknown keys, and leads to the zeros of `_padded`."""
-        return bounds_of(self.widths).astype(np.uint32)
-
-    @cached_property
-    def _padded(self) -> Floats:
-        return np.append(self.values, np.zeros(2 * MAX_SENSES, np.float32))
+        return bounds_of(self.widths).astype(np.int32)
 
     def scores(self, keys: Ints, senses: int) -> Floats:
-        """(rows, senses): the sum of the weights of each row's keys. Unknown keys add nothing.
-
-        The columns past the number of senses of a row's word mean nothing.
-        """
-        at = self._starts.take(self.table.find(keys.T)).astype(np.intp)
-        sums = [self._padded[sense:].take(at).sum(0, float) for sense in range(senses)]
-        return np.column_stack(sums)
+        """(rows, senses): the sum of the weights of each row's keys. Unknown keys add nothing."""
+        return _sum(self.table.find(keys), self._starts, self.values, senses)
 
     def margins(self, keys: Ints, chosen: Ints, rival: Ints) -> Floats:
         """(rows, features): how far each key favours its row's chosen sense over the rival."""
@@ -66,10 +55,20 @@ class Weights:
         return cls(KeyTable(arrays["keys"]), arrays["widths"], arrays["values"])
 
 
-def softmax(scores: Floats) -> Floats:
-    return np.exp(log_softmax(scores))
-
-
-def log_softmax(scores: Floats) -> Floats:
-    shifted = scores - scores.max(-1, keepdims=True)
-    return shifted - np.log(np.exp(shifted).sum(-1, keepdims=True))
+@optional_kernel
+def _sum(found: Ints, starts: Ints, values: Floats, senses: int) -> Floats:
+    scores = np.zeros((len(found), senses))
+    places = np.empty(found.shape[1], np.int64)
+    for row in range(len(found)):
+        # With no branch on whether a key is known, the reads of memory overlap.
+        known, some_key = 0, -1
+        for key in found[row]:
+            places[known] = starts[key]
+            known, some_key = known + (key >= 0), max(some_key, key)
+        if known:  # all of a row's keys are of one word
+            for sense in range(min(senses, starts[some_key + 1] - starts[some_key])):
+                total = 0.0
+                for at in range(known):
+                    total += values[places[at] + sense]
+                scores[row, sense] = total
+    return scores

@@ -1,7 +1,7 @@
 """Which words of a vocabulary are forms of one lemma."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import pyarrow as pa
@@ -116,3 +116,16 @@ def common_forms(word: str, counts: pa.Table, language: Language) -> tuple[int, 
 
 def _lemma_spelled(form: str, language: Language) -> str:
     return language.spell(lexicon.look_up(form, language.code) or form)
+
+
+def all_forms(words: Sequence[str], language: Language) -> list[list[str]]:
+    """Each word with its other forms, as far as the dictionary knows them, for any corpus."""
+    lemmas = {*words, *(_lemma_spelled(word, language) for word in words)}
+    forms = set(lemmas)
+    for form, lemma in lexicon.dictionary(language.code).items():
+        if lemma.casefold() in lemmas:
+            forms.add(language.spell(form))
+    if language.code == "en":
+        forms.update(*map(_missing_verb_forms, lemmas))
+    known = Lemmas(pa.array(sorted(forms), pa.large_string()), language)
+    return [known.forms(word) for word in words]

@@ -1,16 +1,28 @@
 """Looking up many strings or phrases at once, by 64-bit keys."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 
-from wsd_dask.arrays import Bools, Ints, bounds_of, scramble, strings_to_bytes
+from wsd_dask.arrays import Ints, bounds_of, scramble, strings_to_bytes
+from wsd_dask.language.kernels import kernel_helper, optional_kernel
+from wsd_dask.language.scripts import code_points
 
 _STEP = np.uint64(0x9E3779B97F4A7C15)
-_STARTS_AT_ONCE = 1 << 15  # their keys stay in the cache
+_SHIFTS = np.uint64(30), np.uint64(27), np.uint64(31)
+_FACTORS = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
+
+
+@kernel_helper
+def scrambled(key: np.uint64) -> np.uint64:
+    """`scramble` for one number."""
+    key += _STEP
+    key = (key ^ key >> _SHIFTS[0]) * _FACTORS[0]
+    key = (key ^ key >> _SHIFTS[1]) * _FACTORS[1]
+    return key ^ key >> _SHIFTS[2]
 
 
 def sequence_keys(units: Ints, bounds: Ints) -> Ints:
@@ -25,14 +37,43 @@ def string_keys(strings: pa.Array) -> Ints:
     return sequence_keys(*strings_to_bytes(strings))
 
 
+@optional_kernel
+def word_keys(characters: Ints, bounds: Ints) -> Ints:
+    """`string_keys`, for strings that are runs of code points."""
+    keys = np.zeros(len(bounds) - 1, np.uint64)
+    for word in range(len(keys)):
+        place = np.uint64(0)
+        for at in range(bounds[word], bounds[word + 1]):
+            point = int(characters[at])
+            more = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000)
+            for later in range(more, -1, -1):  # its bytes in UTF-8
+                byte = point >> 6 * later
+                if more:
+                    byte = byte | 0xFF80 >> more & 0xFF if later == more else byte & 0x3F | 0x80
+                keys[word] += scrambled(np.uint64(byte) + place)
+                place += _STEP
+    return keys
+
+
+def key_of(string: str) -> int:
+    """One string's key, with no need of Arrow or Numba."""
+    units = np.frombuffer(string.encode(), np.uint8)
+    return int(sequence_keys(units, np.array([0, len(units)]))[0])
+
+
 @dataclass(frozen=True)
 class KeyTable:
     """Sorted, distinct, evenly spread keys. Their leading bits say where to start looking."""
 
     keys: Ints
 
+    def __reduce__(self) -> tuple[type["KeyTable"], tuple[Ints]]:
+        """The directory is as large as the keys, and quick to make again."""
+        return KeyTable, (self.keys,)
+
     @cached_property
-    def _directory(self) -> tuple[np.uint64, Ints, Ints]:
+    def directory(self) -> tuple[np.uint64, Ints, Ints]:
+        """A shift that leaves the leading bits, their first places, and the keys with a stopper."""
         bits = len(self.keys).bit_length() + 1
         shift = np.uint64(64 - bits)
         sizes = np.bincount((self.keys >> shift).astype(np.int64), minlength=1 << bits)
@@ -40,16 +81,22 @@ class KeyTable:
 
     def find(self, keys: Ints) -> Ints:
         """Each key's index, or -1."""
-        shift, starts, stored = self._directory
-        wanted = keys.ravel()
-        at = starts.take((wanted >> shift).view(np.int64))
-        seen = stored.take(at)
-        behind = np.flatnonzero(seen < wanted)
-        while len(behind):
-            at[behind] += 1
-            seen[behind] = stored.take(at[behind])
-            behind = behind[seen[behind] < wanted[behind]]
-        return np.where(seen == wanted, at, -1).reshape(keys.shape)
+        return _find(keys.ravel(), *self.directory).reshape(keys.shape)
+
+
+@optional_kernel
+def _find(keys: Ints, shift: np.uint64, starts: Ints, stored: Ints) -> Ints:
+    found = np.empty(len(keys), np.int64)
+    # In a loop of their own, these reads of memory overlap.
+    for i in range(len(keys)):
+        found[i] = starts[keys[i] >> shift]
+    for i in range(len(keys)):
+        at = found[i]
+        at += stored[at] < keys[i]
+        while stored[at] < keys[i]:
+            at += 1
+        found[i] = at if (stored[at] == keys[i]) & (at < len(stored) - 1) else -1
+    return found
 
 
 @dataclass(frozen=True)
@@ -69,7 +116,7 @@ class Phrases:
         for place in range(lengths.max(initial=0)):
             longer = lengths[growing] > place
             growing = growing[longer]
-            key = _extended(key[longer], units[bounds[growing] + place])
+            key = scramble(key[longer] + units[bounds[growing] + place].astype(np.uint64))
             keys.append(key)
             phrases.append(np.where(lengths[growing] == place + 1, growing, -1))
         phrase = np.concatenate(phrases).astype(np.int32)
@@ -77,30 +124,16 @@ class Phrases:
         distinct, first = np.unique(np.concatenate(keys)[complete_first], return_index=True)
         return cls(KeyTable(distinct), phrase[complete_first[first]])
 
-    def match(self, units: Ints, bounds: Ints) -> tuple[Ints, Ints, Ints]:
-        """Every match within one run of units: its phrase, start and stop."""
-        is_last = np.zeros(len(units) + 1, bool)
-        is_last[bounds - 1] = True
-        found: list[tuple[Ints, ...]] = [(np.zeros(0, np.int64),) * 3]
-        for at in range(0, len(units), _STARTS_AT_ONCE):
-            starts = np.arange(at, min(at + _STARTS_AT_ONCE, len(units)))
-            found += self._follow(starts, units, is_last)
-        phrase, start, stop = map(np.concatenate, zip(*found, strict=True))
-        return phrase, start, stop
+    @classmethod
+    def of_strings(cls, strings: Sequence[str]) -> "Phrases":
+        return cls.of(code_points("".join(strings)), bounds_of([*map(len, strings)]))
 
-    def _follow(self, start: Ints, units: Ints, is_last: Bools) -> Iterator[tuple[Ints, ...]]:
-        """The matches from these starts, one length after the other."""
-        key: Ints = np.zeros(len(start), np.uint64)
-        place = 0
-        while len(start):
-            key = _extended(key, units[start + place])
-            prefix = self.prefixes.find(key)
-            alive = np.flatnonzero(prefix >= 0)
-            start, key, phrase = start[alive], key[alive], self.phrase[prefix[alive]]
-            whole = phrase >= 0
-            yield phrase[whole], start[whole], start[whole] + place + 1
-            has_room = ~is_last[start + place]
-            start, key, place = start[has_room], key[has_room], place + 1
+    def match(self, units: Ints, bounds: Ints) -> Ints:
+        """(3, matches): the phrase, start and stop of each match within one run of units.
+
+        They come by their starts, and then the shorter first.
+        """
+        return _match(units, bounds, *self.prefixes.directory, self.phrase)
 
     def to_arrays(self, name: str) -> dict[str, np.ndarray]:
         return {f"{name}.prefixes": self.prefixes.keys, f"{name}.phrase": self.phrase}
@@ -110,5 +143,24 @@ class Phrases:
         return cls(KeyTable(arrays[f"{name}.prefixes"]), arrays[f"{name}.phrase"])
 
 
-def _extended(keys: Ints, units: Ints) -> Ints:
-    return scramble(keys + units.astype(np.uint64))
+@optional_kernel
+def _match(
+    units: Ints, bounds: Ints, shift: np.uint64, starts: Ints, stored: Ints, phrase: Ints
+) -> Ints:
+    found = []
+    for run in range(len(bounds) - 1):
+        for start in range(bounds[run], bounds[run + 1]):
+            key = np.uint64(0)
+            for last in range(start, bounds[run + 1]):
+                key = scrambled(key + np.uint64(units[last]))
+                at = starts[key >> shift]
+                while stored[at] < key:
+                    at += 1
+                if stored[at] != key or at == len(phrase):
+                    break
+                if phrase[at] >= 0:
+                    found.append((int(phrase[at]), start, last + 1))
+    matches = np.empty((3, len(found)), np.int64)
+    for i in range(len(found)):
+        matches[0, i], matches[1, i], matches[2, i] = found[i]
+    return matches

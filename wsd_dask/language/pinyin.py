@@ -1,16 +1,23 @@
 """What the dictionaries say: the readings of characters, and of phrases found in a text."""
 
-import re
-from collections.abc import Mapping, Sequence
+import gc
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Any
+from importlib.util import find_spec
+from itertools import chain, compress, count
+from operator import itemgetter
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from wsd_dask.arrays import Ints, bounds_of, ranges
+from wsd_dask.arrays import Bools, Ints, bounds_of
+from wsd_dask.language.kernels import optional_kernel
 from wsd_dask.language.lookup import Phrases
-from wsd_dask.language.readings import canonical_reading, is_chinese
+from wsd_dask.language.readings import is_chinese, numbered, split_reading
 from wsd_dask.language.scripts import code_points
 
 SOURCES = ("pypinyin", "CC-CEDICT")
@@ -22,24 +29,39 @@ NO_PHRASE, ACROSS, INSIDE, WORDS, WORD = range(5)
 NO_READING = 0
 _CHARACTERS = 0x110000
 # pypinyin's phrases write the tone sandhi of these two characters.
-_WITHOUT_SANDHI = {("一", "yi2"): "yi1", ("一", "yi4"): "yi1", ("不", "bu2"): "bu4"}
+_WITHOUT_SANDHI = ("一", "yi2", "yi1"), ("一", "yi4", "yi1"), ("不", "bu2", "bu4")
+
+MarkedPhrases = Mapping[str, Sequence[Sequence[str]]]
+"""For each character of each phrase, its possible syllables with tone marks."""
 
 
 def syllables_of(word: str, sense: str) -> list[str]:
     """A syllable for each of the word's characters, or none if the sense is not its reading."""
-    syllables = re.findall("[a-z]+[1-5]", sense)
-    is_pinyin = "".join(syllables) == sense == canonical_reading(sense.upper())
-    return syllables if is_pinyin and len(syllables) == len(word) and is_chinese(word) else []
+    syllables = split_reading(sense)
+    return [*syllables] if len(syllables) == len(word) and is_chinese(word) else []
 
 
-@dataclass(frozen=True)
-class Votes:
+class Votes(NamedTuple):
     """For each source and each character of a text, what its best phrase there says."""
 
     syllable: Ints  # (sources, characters)
     fit: Ints
     start: Ints  # the phrase's range of characters
     stop: Ints
+    phrase: Ints
+
+
+@dataclass(frozen=True)
+class PhraseList:
+    phrases: Phrases
+    readings: Ints  # the syllables of all its phrases, end to end
+    bounds: Ints  # and where each phrase's begin
+    has_alternatives: Bools  # whether the source lists others after one of those syllables
+    spellings: Sequence[str]
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return dict(zip(self.spellings, count()))
 
 
 @dataclass(frozen=True)
@@ -48,9 +70,11 @@ class Dictionary:
 
     syllables: list[str]
     entries: Ints  # (entries, 2) a code point and one of its syllables, its commonest first
-    phrases: Sequence[Phrases]  # for each source
-    readings: Sequence[Ints]  # for each source, the syllables of all its phrases, end to end
-    bounds: Sequence[Ints]  # and where each phrase's begin
+    sources: Sequence[PhraseList]
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return {syllable: number for number, syllable in enumerate(self.syllables)}
 
     @cached_property
     def commonest(self) -> Ints:
@@ -60,95 +84,170 @@ class Dictionary:
         table[points] = self.entries[first, 1]
         return table
 
-    @cached_property
-    def of_character(self) -> dict[str, list[str]]:
-        listed: dict[str, list[str]] = {}
-        for point, syllable in self.entries.tolist():
-            listed.setdefault(chr(point), []).append(self.syllables[syllable])
-        return listed
+    def has_phrase(self, text: str) -> bool:
+        return any(text in source.numbers for source in self.sources)
 
     def votes(self, characters: Ints, word_starts: Ints, bounds: Ints) -> Votes:
         """The best phrase is the longest that respects the words' edges, or else the longest."""
-        word = np.repeat(np.arange(len(word_starts) - 1), np.diff(word_starts))
-        votes = Votes(*np.zeros((4, len(SOURCES), len(characters)), np.int32))
-        for source, phrases in enumerate(self.phrases):
-            phrase, start, stop = phrases.match(characters, bounds)
-            first, last = word[start], word[stop - 1]
-            is_flush = (word_starts[first] == start) & (word_starts[last + 1] == stop)
-            fit = np.array([ACROSS, INSIDE, WORDS, WORD])[2 * is_flush + (first == last)]
-            order = np.lexsort((-start, fit, stop - start, fit > ACROSS))
-            rank = np.full(len(characters), -1)
-            covered, _ = ranges(start[order], stop[order])
-            np.maximum.at(rank, covered, np.repeat(np.arange(len(order)), (stop - start)[order]))
-            at = np.flatnonzero(rank >= 0)
-            best = order[rank[at]]
-            place = self.bounds[source][phrase[best]] + at - start[best]
-            votes.syllable[source, at] = self.readings[source][place]
-            votes.fit[source, at] = fit[best]
-            votes.start[source, at], votes.stop[source, at] = start[best], stop[best]
-        return votes
+        votes = np.zeros((len(Votes._fields), len(SOURCES), len(characters)), np.int32)
+        for number, source in enumerate(self.sources):
+            matches = source.phrases.match(characters, bounds)
+            _vote(matches, word_starts, source.readings, source.bounds, number, votes)
+        return Votes(votes[0], votes[1], votes[2], votes[3], votes[4])
 
     def read(self, characters: Ints, votes: Votes) -> Ints:
         """Each character's syllable by the dictionaries alone."""
-        syllables = self.commonest[characters]
-        for source in reversed(range(len(SOURCES))):
-            syllables = np.where(votes.fit[source] > ACROSS, votes.syllable[source], syllables)
-        return syllables
+        return _read(characters, self.commonest, votes.syllable, votes.fit)
 
     def to_arrays(self) -> dict[str, np.ndarray]:
         arrays = {"syllables": np.array(self.syllables), "entries": self.entries}
-        for source, name in enumerate(SOURCES):
-            arrays |= self.phrases[source].to_arrays(name)
-            arrays[f"{name}.readings"] = self.readings[source]
-            arrays[f"{name}.bounds"] = self.bounds[source]
+        for name, source in zip(SOURCES, self.sources, strict=True):
+            arrays |= source.phrases.to_arrays(name)
+            arrays |= {f"{name}.readings": source.readings, f"{name}.bounds": source.bounds}
         return arrays
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "Dictionary":
-        return cls(
-            arrays["syllables"].tolist(),
-            arrays["entries"],
-            [Phrases.from_arrays(name, arrays) for name in SOURCES],
-            [arrays[f"{name}.readings"] for name in SOURCES],
-            [arrays[f"{name}.bounds"] for name in SOURCES],
-        )
+        """The copy that a model of format 1 holds."""
+        sources = [
+            PhraseList(
+                Phrases.from_arrays(name, arrays),
+                arrays[f"{name}.readings"],
+                arrays[f"{name}.bounds"],
+                np.zeros(0, bool),
+                (),
+            )
+            for name in SOURCES
+        ]
+        return cls(arrays["syllables"].tolist(), arrays["entries"], sources)
+
+
+@optional_kernel
+def _vote(
+    matches: Ints, word_starts: Ints, readings: Ints, bounds: Ints, source: int, votes: Ints
+) -> None:
+    syllables, fits, starts = votes[0, source], votes[1, source], votes[2, source]
+    stops, phrases = votes[3, source], votes[4, source]
+    first = 0
+    for match in range(matches.shape[1]):
+        phrase, start, stop = matches[0, match], matches[1, match], matches[2, match]
+        while word_starts[first + 1] <= start:
+            first += 1
+        last = first
+        while word_starts[last + 1] < stop:
+            last += 1
+        if word_starts[first] == start and word_starts[last + 1] == stop:
+            fit = WORD if first == last else WORDS
+        else:
+            fit = INSIDE if first == last else ACROSS
+        for at in range(start, stop):
+            so_far = int(fits[at] > ACROSS), int(stops[at] - starts[at]), int(fits[at])
+            if (int(fit > ACROSS), stop - start, fit) > so_far:
+                syllables[at] = readings[bounds[phrase] + at - start]
+                fits[at], starts[at], stops[at], phrases[at] = fit, start, stop, phrase
+
+
+@optional_kernel
+def _read(characters: Ints, commonest: Ints, voted: Ints, fits: Ints) -> Ints:
+    syllables = np.empty(len(characters), np.int64)
+    for at in range(len(characters)):
+        syllables[at] = commonest[characters[at]]
+        for source in range(len(voted) - 1, -1, -1):
+            if fits[source, at] > ACROSS:
+                syllables[at] = voted[source, at]
+    return syllables
+
+
+def _package_folder(package: str) -> Path:
+    """Importing pypinyin would build its segmenter, which takes longer than all else here."""
+    spec = find_spec(package)
+    assert spec is not None
+    return Path(spec.origin or "").parent
+
+
+def _pypinyin_table(name: str) -> Any:
+    return json.loads((_package_folder("pypinyin") / f"{name}.json").read_bytes())
+
+
+def _cedict_phrases() -> MarkedPhrases:
+    """Each of these modules is one table that is JSON but for its quotes, and imports pypinyin."""
+    phrases: dict[str, Any] = {}
+    folder = _package_folder("pypinyin_dict") / "phrase_pinyin_data"
+    for module in sorted(folder.glob("cc_cedict_*.py")):
+        source = module.read_text("utf-8")
+        table = source[source.index("{") : source.rindex("}")].rstrip(", \n") + "}"
+        phrases |= json.loads(table.replace("'", '"'))
+    return phrases
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Looking for cycles among the packages' half a million lists triples the time to load them."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+class _SyllableNumbers(dict[str, int]):
+    """Numbers syllables as they come, by their spelling with a tone mark."""
+
+    def __init__(self) -> None:
+        self.syllables = {"": NO_READING}
+
+    def __missing__(self, marked: str) -> int:
+        self[marked] = number = self.syllables.setdefault(numbered(marked), len(self.syllables))
+        return number
 
 
 @cache
-def installed_dictionary() -> tuple[Dictionary, dict[str, set[str]]]:
-    """The dictionary, and the readings that each character has in its phrases.
+def installed_dictionary() -> Dictionary:
+    """Built from the packages in each process, in a quarter of a second."""
+    with _without_collection():
+        numbers = _SyllableNumbers()
+        alone = _pypinyin_table("pinyin_dict")
+        points = np.repeat([*map(int, alone)], [each.count(",") + 1 for each in alone.values()])
+        listed = ",".join(alone.values()).split(",")
+        syllables = np.fromiter(map(numbers.__getitem__, listed), np.int32)
+        packed = [
+            _pack(_pypinyin_table("phrases_dict"), numbers),
+            _pack(_cedict_phrases(), numbers),
+        ]
+    entries = np.column_stack([points.astype(np.int32), syllables])
+    neutral = (f"{syllable[:-1]}5" for syllable in numbers.syllables if syllable)
+    return Dictionary([*dict.fromkeys([*numbers.syllables, *neutral])], entries, packed)
 
-    A model keeps a copy, so that it loads quickly and its answers outlast upgrades.
-    """
-    from pypinyin.phrases_dict import phrases_dict
-    from pypinyin.pinyin_dict import pinyin_dict
-    from pypinyin_dict.phrase_pinyin_data import cc_cedict
 
-    numbers = {"": NO_READING}
-    in_phrases: dict[str, set[str]] = {}
+def _pack(source: MarkedPhrases, numbers: _SyllableNumbers) -> PhraseList:
+    """Phrases keep their numbers. One that cannot be used is never matched."""
+    characters = code_points("".join(source))
+    lengths = np.fromiter(map(len, source), np.int64)
+    syllables = np.fromiter(map(len, source.values()), np.int64)
+    choices = [*chain.from_iterable(source.values())]
+    readings = np.fromiter(map(numbers.__getitem__, map(itemgetter(0), choices)), np.uint16)
+    is_usable = (lengths == syllables) & (lengths > 1)
+    characters = characters[np.repeat(is_usable, lengths)]
+    is_kept = np.repeat(is_usable, syllables)
+    readings, counts = readings[is_kept], np.fromiter(map(len, choices), np.uint8)[is_kept]
+    for character, spoken, written in _WITHOUT_SANDHI:
+        is_changed = (characters == ord(character)) & (readings == numbers.syllables.get(spoken))
+        readings[is_changed] = numbers.syllables[written]
+    bounds = bounds_of(lengths * is_usable)
+    return PhraseList(
+        Phrases.of(characters, bounds), readings, bounds.astype(np.int32), counts > 1, (*source,)
+    )
 
-    def number(syllable: str) -> int:
-        return numbers.setdefault(syllable, len(numbers))
 
-    @cache
-    def in_phrase(character: str, marked: str) -> int:
-        syllable = canonical_reading(marked, bare_is_neutral=True)
-        syllable = _WITHOUT_SANDHI.get((character, syllable), syllable)
-        in_phrases.setdefault(character, set()).add(syllable)
-        return number(syllable)
-
-    def pack(source: Mapping[str, Sequence[Sequence[str]]]) -> tuple[Phrases, Ints, Ints]:
-        phrases = [phrase for phrase, marked in source.items() if len(phrase) == len(marked) > 1]
-        text, bounds = "".join(phrases), bounds_of([len(phrase) for phrase in phrases])
-        marked = (choices[0] for phrase in phrases for choices in source[phrase])
-        readings = np.fromiter(map(in_phrase, text, marked), np.uint16)
-        return Phrases.of(code_points(text), bounds), readings, bounds.astype(np.int32)
-
-    entries = [
-        (point, number(canonical_reading(marked, bare_is_neutral=True)))
-        for point, listed in pinyin_dict.items()
-        for marked in listed.split(",")
-    ]
-    packed: Any = pack(phrases_dict), pack(cc_cedict.phrases_dict)
-    dictionary = Dictionary(list(numbers), np.array(entries, np.int32), *zip(*packed, strict=True))
-    return dictionary, in_phrases
+@cache
+def readings_in_phrases() -> dict[str, set[str]]:
+    """The readings that each character has in the installed phrases."""
+    dictionary = installed_dictionary()
+    found: dict[str, set[str]] = {}
+    for source in dictionary.sources:
+        usable = compress(source.spellings, np.diff(source.bounds))
+        for character, syllable in set(zip("".join(usable), source.readings.tolist(), strict=True)):
+            found.setdefault(character, set()).add(dictionary.syllables[syllable])
+    return found

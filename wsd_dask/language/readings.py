@@ -9,9 +9,12 @@ HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 
 _HAN = re.compile(f"[{HAN}]")
 _TONE_MARKS = {"\u0304": "1", "\u0301": "2", "\u030c": "3", "\u0306": "3", "\u0300": "4"}
+_WITHOUT_MARKS = dict.fromkeys(map(ord, _TONE_MARKS))
 _INITIAL = "[zcs]h|[bpmfdtnlgkhjqxrzcsyw]"
 _FINAL = "[iu]?ang|[eio]ng|iong|[iuv]?an|[eiuv]n|i?ao|u?ai|ei|ou|iu|ui|uo|io|[iu]a|[iuv]e|[aeiouv]"
 _SYLLABLE = re.compile(f"(?:{_INITIAL})(?:{_FINAL})|[ae]ng|[ae][ni]|ao|ou|er|[aeo]|h?ng|h?m|[nr]")
+_NUMBERED = re.compile("[a-z]+[1-5]")
+_MISSPELLED = re.compile("[jqxy]v|[ln]ue")
 # Written without a tone, these are neutral. Any other bare syllable may just lack its tone.
 _PARTICLES = frozenset(["a", "ba", "de", "la", "le", "ma", "me", "men", "ne", "zhe", "zi"])
 _LONGEST_READING = 64
@@ -60,3 +63,20 @@ def _syllables(run: str) -> str:
         if following := _syllables(rest):
             return letters + tones[0] + following
     return ""
+
+
+@lru_cache(maxsize=1 << 14)
+def split_reading(reading: str) -> tuple[str, ...]:
+    """The syllables of a reading as `canonical_reading` spells it. Anything else has none."""
+    syllables = _NUMBERED.findall(reading)
+    is_pinyin = "".join(syllables) == reading and all(
+        _SYLLABLE.fullmatch(each[:-1]) and not _MISSPELLED.match(each) for each in syllables
+    )
+    return tuple(syllables) if is_pinyin else ()
+
+
+def numbered(marked: str) -> str:
+    """`canonical_reading` for one syllable as dictionaries write it, where no mark is neutral."""
+    letters = unicodedata.normalize("NFD", marked).replace("u\u0308", "v")
+    tone = next((_TONE_MARKS[each] for each in letters if each in _TONE_MARKS), "5")
+    return letters.translate(_WITHOUT_MARKS) + tone

@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from wsd_dask.options.corpus import Corpus
-from wsd_dask.options.declare import Location, Many, Sweep, about, options
+from wsd_dask.options.declare import Location, Sweep, about, options
+from wsd_dask.options.instances import Instances
 from wsd_dask.options.marks import Mark
 from wsd_dask.options.mine import MiningOptions, Ngram, Ratio
 from wsd_dask.options.models import EncoderChoice
@@ -18,7 +19,7 @@ class TrainOptions(MiningOptions):
     among them by cross-validation. The ensemble scores each on --test, and saves the first.
     """
 
-    labelled: Annotated[Many[Location], about("Labelled or mined instances.")]
+    labelled: Annotated[Instances, about("Labelled or mined instances.")]
     _: KW_ONLY
     output: Annotated[
         Location | None, about("The folder for the model."), Mark.OPTIONAL_IN_PYTHON
@@ -33,10 +34,13 @@ class TrainOptions(MiningOptions):
     corpus: Annotated[
         Corpus, about("A store or sources, to mine and to learn cloze features from.")
     ] = ()
-    test: Annotated[Many[Location], about("Labelled instances to score the model on.")] = ()
+    test: Annotated[Instances, about("Labelled instances to score the model on.")] = ()
     overrides: Annotated[
         Location | None, about("A table of phrases whose senses or readings win over the model.")
     ] = None
+    builtin: Annotated[
+        bool, about("For Mandarin readings, build the linear model on the built-in one.")
+    ] = True
     cloze: Annotated[bool, about("Try the corpus's cloze features in the linear model.")] = True
     ngram: Annotated[
         Sweep[Ngram], about("Words in a mining pattern. Default: 3,2, or 3 for the ensemble.")

@@ -18,9 +18,7 @@ from wsd_dask.discrimination.lessons import Step
 from wsd_dask.formats.records import Instance
 from wsd_dask.identification.identifier import Identifier
 from wsd_dask.identification.inventory import Inventory
-from wsd_dask.identification.layers import Layers
 from wsd_dask.identification.overrides import Override, Overrides
-from wsd_dask.indexing.memory import documents_of
 from wsd_dask.language.spelling import normalize
 from wsd_dask.language.tokens import Tokens
 from wsd_dask.tagging.pins import Label, Pins
@@ -59,6 +57,8 @@ class Model:
         ``texts`` is a string, a list of them, or a pandas Series or DataFrame. For files, stores
         and Dask collections, see `wsd.tag`.
         """
+        from wsd_dask.indexing.memory import documents_of  # slow to load for `wsd pinyin`
+
         documents, labels = documents_of(texts)
         tokens = self.inventory.tools.tokenize(documents.texts)
         found = find(tokens, self.targets)
@@ -229,9 +229,8 @@ class Model:
     def _overridden(self, tokens: Tokens, found: Occurrences) -> dict[int, tuple[str, str]]:
         if not self.overrides:
             return {}
-        layers = Layers(tokens, self.language)
         words = [self.words[target] for target in found.target.tolist()]
-        return self._overrides.senses(layers, *layers.unit_spans(found), words)
+        return self._overrides.senses(tokens, found, words)
 
 
 def best_senses(decisions: Iterator[Decision], count: int) -> tuple[Ints, Floats]:

@@ -1,159 +1,232 @@
 """A reading for every character of raw Mandarin sentences, with no cluster."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 import pyarrow as pa
 
-from wsd_dask.arrays import Ints, bounds_of
 from wsd_dask.errors import WsdError
-from wsd_dask.identification.identifier import Identifier
-from wsd_dask.identification.layers import Layers
+from wsd_dask.identification.characters import BY_LOOKUP, CharacterReader
+from wsd_dask.identification.identifier import Identifier, clues
+from wsd_dask.identification.keyed import KeyedCharacters
 from wsd_dask.identification.overrides import Overrides, read_overrides
-from wsd_dask.language import get_language
-from wsd_dask.language.lookup import Phrases
-from wsd_dask.language.pinyin import NO_READING, installed_dictionary, syllables_of
-from wsd_dask.language.scripts import code_points, simplified, simplified_texts
+from wsd_dask.language.kernels import uncompiled
+from wsd_dask.language.notation import Style, split_inline, styled
+from wsd_dask.language.pinyin import syllables_of
+from wsd_dask.language.reading_rules import traditional_readings
+from wsd_dask.language.sandhi import as_spoken
+from wsd_dask.language.scripts import simplified_texts
+from wsd_dask.language.segmented import Segmented
+from wsd_dask.tagging.builtin import builtin_model
 from wsd_dask.tagging.folder import load
-from wsd_dask.tagging.model import best_senses
+from wsd_dask.tagging.model import Model
 
 MODEL, DICTIONARY, OVERRIDE, NO_SOURCE = "mdo-"
-_BATCH_CHARACTERS = 100_000
+_BATCH_CHARACTERS = 20_000  # their features stay in the processor's cache
+_UNCOMPILED_CHARACTERS = 1000  # take about as long as loading the compiled code
+_SOURCES = np.frombuffer(f"{NO_SOURCE}{DICTIONARY}{MODEL}".encode(), np.uint8)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Sentence:
-    """Each field but the text has one entry for each character of it."""
+    """Each field but the text has one entry for each character of it.
+
+    The text is without its inline readings. In speech, a 儿 that has merged with the syllable
+    before it has the reading ``""``.
+    """
 
     text: str
     readings: list[str | None]
-    sources: str  # m: the model, d: the dictionary, o: an override, -: no reading
+    sources: str  # m: the model, d: the dictionary, o: an override or inline reading, -: none
     probabilities: list[float | None]  # of the model's readings
     evidence: list[str | None] | None = None
 
 
-@dataclass(frozen=True)
-class _Decisions:
-    """For each character of a batch, blanks left out."""
+@dataclass(slots=True)
+class _Batch:
+    """The fields of `Sentence`, for texts laid end to end."""
 
-    readings: np.ndarray
-    sources: Ints
-    probabilities: np.ndarray
-    evidence: np.ndarray
+    readings: list[str | None]
+    sources: bytearray
+    probabilities: list[float | None]
+    evidence: list[str | None] | None
 
-    def revise(
-        self, at: Ints | int, readings: object, source: str, evidence: object = None
-    ) -> None:
-        self.readings[at], self.sources[at] = readings, ord(source)
-        self.probabilities[at], self.evidence[at] = None, evidence
+    def revise(self, at: int, reading: str, source: str, evidence: str | None = None) -> None:
+        self.readings[at], self.sources[at], self.probabilities[at] = reading, ord(source), None
+        if self.evidence:
+            self.evidence[at] = evidence
 
 
 class PinyinReader:
-    """Load once, then `read` sentences. Many at a time are far quicker than one by one."""
+    """Load once, then `read` sentences, one at a time or many.
+
+    Parameters
+    ----------
+    model
+        A folder from `wsd.train`, or its result. Default: the built-in model.
+    overrides
+        A table of phrases with their readings, besides the model's own.
+    encoding
+        Of that table.
+    warm_up
+        Whether to load the compiled code now, which takes half a second. Otherwise the first
+        thousand characters are read without it, and the call after them waits.
+    """
 
     def __init__(
-        self, model: str | Path, overrides: str | Path | None = None, *, encoding: str | None = None
+        self,
+        model: str | Path | Model | None = None,
+        overrides: str | Path | None = None,
+        *,
+        encoding: str | None = None,
+        warm_up: bool = True,
     ) -> None:
-        tagger = load(model)
-        if not isinstance(tagger.classifier, Identifier) or not any(tagger.inventory.are_readings):
+        own = builtin_model() if model is None else getattr(model, "model", model)
+        self.model = own if isinstance(own, Model) else load(own)
+        if not isinstance(self.model.classifier, Identifier) or not any(
+            self.model.inventory.are_readings
+        ):
             raise WsdError(
-                f"The senses of the model in {model} are not Mandarin readings. Train one on "
-                "labels such as hang2, or use `wsd tag`."
+                f"The senses of the model {model} are not Mandarin readings. Train one on labels "
+                "such as hang2, or use `wsd tag`."
             )
-        self._model = tagger.classifier
-        self._tools = get_language("zh", tagger.inventory.user_dictionary)
-        self._dictionary = self._model.classifier.dictionary or installed_dictionary()[0]
-        self._syllables = np.array([None, *self._dictionary.syllables[1:]], object)
         more = read_overrides(overrides, encoding=encoding) if overrides else []
         Overrides(more, "zh").require_readings()
-        self._overrides = Overrides([*tagger.overrides, *more], "zh")
+        self._overrides = Overrides([*self.model.overrides, *more], "zh")
+        self._reader = self.model.classifier.character_reader()
+        self._language = self.model.inventory.tools
+        self._syllables = np.array([None, *self._reader.syllables[1:]], object)
+        self._uncompiled_left = 0 if warm_up else _UNCOMPILED_CHARACTERS
+        if warm_up:
+            self.read("他背着 1 个包去银行。", spoken=True)
 
-        self._targets = np.flatnonzero(tagger.inventory.are_readings)
-        spellings = [simplified(tagger.words[target]) for target in self._targets]
-        self._words = Phrases.of(code_points("".join(spellings)), bounds_of([*map(len, spellings)]))
-        senses = tagger.inventory.all_senses
-        readings = [syllables_of(word, sense) for word, sense in senses]
-        self._readings = np.array([syllable for each in readings for syllable in each], object)
-        self._reading_starts = bounds_of([len(each) for each in readings])
+    def read(
+        self,
+        texts: str | Iterable[str],
+        *,
+        spoken: bool = False,
+        style: Style = "numbers",
+        evidence: bool = False,
+    ) -> list[Sentence]:
+        """A `Sentence` for each text. In a text, ``行{hang2}`` fixes a reading.
 
-    def read(self, texts: str | Sequence[str], *, evidence: bool = False) -> list[Sentence]:
-        texts = [texts] if isinstance(texts, str) else list(texts)
-        batch_of = bounds_of([len(text) + 1 for text in texts])[:-1] // _BATCH_CHARACTERS
-        cuts = [*np.unique(batch_of, return_index=True)[1].tolist(), len(texts)]
-        return [each for a, b in pairwise(cuts) for each in self._read(texts[a:b], evidence)]
+        ``spoken`` changes dictionary tones as speech does, and merges 儿. ``style`` is numbers
+        (lv4), marks (lǜ) or zhuyin. ``evidence`` says what each of the model's decisions rests on.
+        """
+        if style not in get_args(Style):
+            raise WsdError(f"The style is numbers, marks or zhuyin, and not {style!r}.")
+        sentences: list[Sentence] = []
+        for batch, size in _batches([texts] if isinstance(texts, str) else texts):
+            self._uncompiled_left -= size + 1
+            if self._uncompiled_left < 0:
+                sentences += self._read(batch, spoken, style, evidence)
+            else:
+                with uncompiled():
+                    sentences += self._read(batch, spoken, style, evidence)
+        return sentences
 
-    def _read(self, texts: list[str], explain: bool) -> list[Sentence]:
-        try:
-            original = code_points("".join(texts))
-        except UnicodeEncodeError:
-            raise WsdError("The text is not valid Unicode. Check its encoding.") from None
-        tokens = self._tools.tokenize(pa.array(simplified_texts(texts), pa.large_string()))
-        layers = Layers(tokens, "zh", self._dictionary)
-        lengths = np.diff(layers.unit_starts)
-        places = np.arange(len(layers.units)) + np.repeat(bounds_of(tokens.spaced)[:-1], lengths)
-
-        syllables = self._dictionary.read(layers.units, layers.votes)
-        sources = np.where(syllables == NO_READING, ord(NO_SOURCE), ord(DICTIONARY))
-        nothing = np.full((2, len(syllables)), None)
-        decisions = _Decisions(self._syllables[syllables], sources, *nothing)
-        self._apply_model(layers, decisions, explain)
-        self._respect_script(original[places], layers.units, decisions)
-        self._apply_overrides(layers, decisions)
-
-        def spread(values: np.ndarray, blank: object = None) -> np.ndarray:
-            every = np.full(len(original), blank, values.dtype)
-            every[places] = values
-            return every
-
-        marks = spread(sources.astype(np.uint8), ord(NO_SOURCE)).tobytes().decode()
-        readings = spread(decisions.readings).tolist()
-        probabilities = spread(decisions.probabilities).tolist()
-        clues = spread(decisions.evidence).tolist() if explain else None
-        spans = pairwise(bounds_of([len(text) for text in texts]).tolist())
+    def _read(self, texts: list[str], spoken: bool, style: Style, explain: bool) -> list[Sentence]:
+        inline: Sequence[dict[int, str]] = ()
+        if "{" in (joined := "".join(texts)):
+            texts, inline = map(list, zip(*map(split_inline, texts), strict=True))  # type: ignore[assignment]
+            joined = "".join(texts)
+        starts = [*accumulate(map(len, texts), initial=0)]
+        text = self._keyed(texts)
+        batch = self._decide(text, len(joined), explain)
+        if self._reader.is_without_rules:
+            self._respect_script(text, joined, batch)
+        self._apply_overrides(text, batch)
+        given = {start + at: r for start, own in zip(starts, inline) for at, r in own.items()}  # noqa: B905
+        for at, reading in given.items():
+            batch.revise(at, reading, OVERRIDE, "given inline")
+        readings = batch.readings
+        if spoken:
+            readings = as_spoken(text.segmented, readings, given)
+        if style != "numbers":
+            readings = [reading and styled(reading, style) for reading in readings]
+        sources, probabilities, reasons = (
+            batch.sources.decode(),
+            batch.probabilities,
+            batch.evidence,
+        )
         return [
-            Sentence(text, readings[a:b], marks[a:b], probabilities[a:b], clues and clues[a:b])
-            for text, (a, b) in zip(texts, spans, strict=True)
+            Sentence(own, readings[a:b], sources[a:b], probabilities[a:b], reasons and reasons[a:b])
+            for own, (a, b) in zip(texts, pairwise(starts), strict=True)
         ]
 
-    def _apply_model(self, layers: Layers, decisions: _Decisions, explain: bool) -> None:
-        word, start, stop = self._words.match(layers.units, layers.unit_bounds)
-        edges = layers.unit_starts
-        token_of = np.repeat(np.arange(len(edges) - 1), np.diff(edges))
-        first, last = token_of[start], token_of[stop - 1]
-        inset, outset = start - edges[first], edges[last + 1] - stop
-        found = layers.occurrences(self._targets[word], first, last + 1, inset, outset)
-        # 合计 is no word of 综合计划, so a target that straddles a word's edge is passed over.
-        is_word = (first == last) | (inset + outset == 0)
-        found, start, stop = found[is_word], start[is_word], stop[is_word]
+    def _keyed(self, texts: list[str]) -> KeyedCharacters:
+        segmented, tokens = Segmented.of_texts(texts, self._language), None
+        if self.model.classifier.encoder:
+            # Words of the first tokenizer keep their script, and an encoder may know only one.
+            shown = texts if self._language.version > 1 else simplified_texts(texts)
+            tokens = self._language.tokenize(pa.array(shown, pa.large_string()))
+        return KeyedCharacters(segmented, self._reader.dictionary, tokens)
 
-        senses, probabilities = best_senses(self._model.classify(layers, found), len(found))
-        numbers = self._model.classifier.inventory.sense_bounds[found.target] + senses
-        clues = np.array(
-            self._model.clues(layers, found) if explain else [None] * len(found), object
-        )
-        # Longer targets come later, and win over the characters in them.
-        for length in np.unique(stop - start):
-            rows = np.flatnonzero(stop - start == length)
-            at = start[rows, None] + np.arange(length)
-            readings = self._readings[self._reading_starts[numbers[rows], None] + np.arange(length)]
-            decisions.revise(at, readings, MODEL, clues[rows, None])
-            decisions.probabilities[at] = probabilities[rows, None].round(4)
+    def _decide(self, text: KeyedCharacters, size: int, explain: bool) -> _Batch:
+        syllable, probability = self._reader.read(text)
+        places = text.segmented.places
+        if len(places) < size:
+            syllable = _spread(syllable, places, size, 0)
+            probability = _spread(probability, places, size, BY_LOOKUP)
+        is_decided = probability != BY_LOOKUP
+        sources = _SOURCES.take(np.minimum(syllable, 1) + is_decided)
+        probabilities = np.empty(size, object)
+        probabilities[is_decided] = np.rint(probability[is_decided] * 1e4) / 1e4
+        evidence = None
+        if explain:
+            evidence = _spread(_evidence(self._reader, text), places, size, None).tolist()
+        readings = self._syllables.take(syllable).tolist()
+        return _Batch(readings, bytearray(sources), probabilities.tolist(), evidence)
 
-    def _respect_script(self, original: Ints, plain: Ints, decisions: _Decisions) -> None:
+    def _respect_script(self, text: KeyedCharacters, joined: str, batch: _Batch) -> None:
         """隻 is never zhi3, although its simplified form 只 may be."""
-        has_reading = self._dictionary.commonest[original] != NO_READING
-        for at in np.flatnonzero((original != plain) & has_reading).tolist():
-            own = self._dictionary.of_character[chr(original[at])]
-            neutral = [f"{reading[:-1]}5" for reading in own]
-            if decisions.readings[at] not in own + neutral:
-                decisions.revise(at, own[0], DICTIONARY)
+        for at, reading in traditional_readings(joined):
+            is_converted = ord(joined[at]) != text.units[text.segmented.places.searchsorted(at)]
+            if is_converted and batch.readings[at] not in (reading, f"{reading[:-1]}5"):
+                batch.revise(at, reading, DICTIONARY)
 
-    def _apply_overrides(self, layers: Layers, decisions: _Decisions) -> None:
-        for entry, start, stop in self._overrides.matches(layers):
+    def _apply_overrides(self, text: KeyedCharacters, batch: _Batch) -> None:
+        for entry, start, stop in self._overrides.matches(text):
             for at in range(start, stop):
-                reading = entry.sense_of(chr(layers.units[at]), at - start)
-                if reading and syllables_of(chr(layers.units[at]), reading):
-                    decisions.revise(at, reading, OVERRIDE, f"override {entry.phrase}")
+                character = chr(text.units[at])
+                reading = entry.sense_of(character, at - start)
+                if reading and syllables_of(character, reading):
+                    place = text.segmented.places[at]
+                    batch.revise(place, reading, OVERRIDE, f"override {entry.phrase}")
+
+
+def _batches(texts: Iterable[str]) -> Iterator[tuple[list[str], int]]:
+    """Texts, and how many characters they have."""
+    batch, size = [], 0
+    for text in texts:
+        if not isinstance(text, str):
+            raise WsdError(f"A sentence is a string, and not a {type(text).__name__}.")
+        batch.append(text)
+        size += len(text) + 1
+        if size >= _BATCH_CHARACTERS:
+            yield batch, size
+            batch, size = [], 0
+    if batch:
+        yield batch, size
+
+
+def _spread(values: np.ndarray, places: np.ndarray, size: int, blank: object) -> np.ndarray:
+    spread = np.full(size, blank, values.dtype)
+    spread[places] = values
+    return spread
+
+
+def _evidence(reader: CharacterReader, text: KeyedCharacters) -> np.ndarray:
+    """For each character. As with readings, a longer target wins."""
+    evidence = (
+        _evidence(reader.builtin, text) if reader.builtin else np.empty(len(text.units), object)
+    )
+    found, (starts, stops) = reader.find(text)
+    reasons = clues(reader.classifier, text, found)
+    for row in np.argsort(stops - starts, kind="stable"):
+        evidence[starts[row] : stops[row]] = reasons[row]
+    return evidence

@@ -1,71 +1,70 @@
-"""Tokenized text as layers of 64-bit keys, which features and patterns are made of."""
+"""Tokens of any language as keys, with their sentences."""
 
-from collections.abc import Callable
-from functools import cache, cached_property
-from typing import Any
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from wsd_dask.arrays import Bools, Ints, bounds_of, ranges
-from wsd_dask.contexts.encoder import Encoder, Rows
 from wsd_dask.contexts.occurrences import Occurrences
+from wsd_dask.identification.keyed import KeyedText
 from wsd_dask.language import get_language
 from wsd_dask.language.lookup import sequence_keys, string_keys
-from wsd_dask.language.pinyin import Dictionary, Votes
+from wsd_dask.language.pinyin import Dictionary
 from wsd_dask.language.scripts import code_points, simplified_words
 from wsd_dask.language.spelling import normalize_all
 from wsd_dask.language.tokens import NOT_A_WORD, Tokens
 
-_FULL_STOPS = {"zh": "。", "en": "."}
-_SENTENCE_ENDS = {"zh": r"^[。!?]|[\n\r]", "en": r"^[.!?]$|\n\s*\n"}
+_MANDARIN_SENTENCE_END = r"^[。!?]|[\n\r]"
+_SENTENCE_END = r"^[.!?।؟۔։።]$|\n\s*\n"
 
 
-@cache
-def _key_of(string: str) -> np.uint64:
-    return string_keys(pa.array([string]))[0]
-
-
-class Layers:
-    """A layer gives each token a key that is the same in any text. Key 0 stands for nothing.
+class KeyedTokens(KeyedText):
+    """The attributes:
 
     ``word``: the token, normalized and in simplified characters. ``content``: the same, without
     punctuation and stop words. ``tag``: its part of speech, or punctuation as it is; ``class``: the
     tag's first letter. For text with no tags, ``shape`` stands in: a stop word as it is, and of any
     other word its capital or its ending. ``capital``: whether it starts with one.
-
-    Units are what phrases consist of: characters in Mandarin, and otherwise tokens.
     """
+
+    tokens: Tokens
 
     def __init__(self, tokens: Tokens, language: str, dictionary: Dictionary | None = None) -> None:
         self.tokens, self.language, self.dictionary = tokens, language, dictionary
-        self._layers: dict[str, Ints] = {}
-        self._cut: Callable[[Occurrences], Any] | None = None
+        self.bounds, self.kept = tokens.bounds, {}
+        self._keys_of: dict[tuple[str, ...], Ints] = {}
         self._strings: dict[int, str] = {}
         self._spellings: list[tuple[Ints, pa.Array]] = []
 
     @classmethod
-    def of_texts(cls, texts: list[str], language: str) -> "Layers":
+    def of_texts(cls, texts: list[str], language: str) -> "KeyedTokens":
         return cls(get_language(language).tokenize(pa.array(texts, pa.large_string())), language)
 
-    def __getitem__(self, layer: str) -> Ints:
-        if layer not in self._layers:
-            self._layers[layer] = self._build(layer)
-        return self._layers[layer]
+    def keys(self, attributes: tuple[str, ...]) -> Ints:
+        if attributes not in self._keys_of:
+            self._keys_of[attributes] = np.array([*map(self._build, attributes)])
+        return self._keys_of[attributes]
 
-    def _build(self, layer: str) -> Ints:
+    @cached_property
+    def words(self) -> Ints:
+        return self._keys(self._spelled)[self.tokens.ids]
+
+    def _build(self, attribute: str) -> Ints:
         tokens, spelled = self.tokens, self._spelled
-        if layer in ("tag", "class"):
+        if attribute == "word":
+            return self.words
+        if attribute in ("tag", "class"):
             if tokens.tags is None or tokens.tag_ids is None:
                 return np.zeros(len(tokens.ids), np.uint64)
-            tags = tokens.tags if layer == "tag" else pc.utf8_slice_codeunits(tokens.tags, 0, 1)
-            return np.where(self.is_word, self._keys(tags)[tokens.tag_ids], self["word"])
-        if layer == "content":
+            tags = tokens.tags if attribute == "tag" else pc.utf8_slice_codeunits(tokens.tags, 0, 1)
+            return np.where(self.is_word, self._keys(tags)[tokens.tag_ids], self.words)
+        if attribute == "content":
             spelled = pc.if_else(self._is_content, spelled, "")
-        elif layer == "capital":
+        elif attribute == "capital":
             spelled = pc.if_else(self._forms_like(r"^\p{Lu}"), "capital", "small")
-        elif layer == "shape":
+        elif attribute == "shape":
             ending = pc.replace_substring_regex(spelled, r"^.*(..)$", r"-\1")
             shape = pc.if_else(self._forms_like(r"^\p{Lu}"), "Capital", ending)
             shape = pc.if_else(self._forms_like(r"^\d"), "0", shape)
@@ -76,13 +75,12 @@ class Layers:
         self._spellings.append((string_keys(strings), strings))
         return self._spellings[-1][0]
 
-    def spell(self, key: int) -> str:
-        """The string behind a key of any layer."""
+    def spell(self, key: int) -> str | None:
         if key not in self._strings:
             for keys, strings in self._spellings:
                 self._strings.update(zip(keys.tolist(), strings.to_pylist(), strict=True))
             self._spellings.clear()
-        return self._strings.get(key, _FULL_STOPS[self.language])
+        return self._strings.get(key)
 
     @cached_property
     def _spelled(self) -> pa.Array:
@@ -110,15 +108,6 @@ class Layers:
     def is_word(self) -> Bools:
         return (self.tokens.form_words != NOT_A_WORD)[self.tokens.ids]
 
-    def rows(self, encoder: Encoder[Rows], occurrences: Occurrences) -> Rows:
-        """The rows for the model's encoder, which looks the text over once for all blocks."""
-        self._cut = self._cut or encoder.cutter(self.tokens)
-        return self._cut(occurrences)
-
-    def full_stop(self, layer: str) -> np.uint64:
-        stop = _FULL_STOPS[self.language]
-        return np.uint64(ord(stop)) if layer == "character" else _key_of(stop)
-
     @cached_property
     def unit_starts(self) -> Ints:
         """Each token's first unit, and then the number of units."""
@@ -136,7 +125,7 @@ class Layers:
 
     def units_of(self, tokens: Ints | slice) -> Ints:
         if self.language != "zh":
-            return self["word"][tokens]
+            return self.words[tokens]
         starts, ids = bounds_of(self.tokens.form_lengths), self.tokens.ids[tokens]
         return self._characters[ranges(starts[ids], starts[ids + 1])[0]]
 
@@ -164,23 +153,12 @@ class Layers:
         span = starts[first] + inset - origin, end - origin
         return Occurrences(target, 0 * target, first, stop, inset, document, *span)
 
-    def unit_spans(self, occurrences: Occurrences) -> tuple[Ints, Ints]:
-        start, stop = self.unit_starts[occurrences.first], self.unit_starts[occurrences.stop]
-        if self.language != "zh":
-            return start, stop
-        start = start + occurrences.inset
-        return start, np.minimum(start + occurrences.end - occurrences.start, stop)
-
-    @cached_property
-    def votes(self) -> Votes:
-        assert self.dictionary is not None
-        return self.dictionary.votes(self.units, self.unit_starts, self.unit_bounds)
-
     @cached_property
     def sentence_bounds(self) -> Ints:
         """The first token of each sentence, and then the number of tokens."""
         ids, spaced = self.tokens.ids, self.tokens.spaced
-        is_end = self._forms_like(_SENTENCE_ENDS[self.language], self._spelled)[ids]
+        ends_like = _MANDARIN_SENTENCE_END if self.language == "zh" else _SENTENCE_END
+        is_end = self._forms_like(ends_like, self._spelled)[ids]
         is_blank = self._forms_like(r"^[\s\pZ]+$")[ids]
         trails = is_blank | self._forms_like(r"^[\p{Pe}\p{Pf}]$")[ids]
         trails |= self._forms_like('^"$')[ids] & spaced
