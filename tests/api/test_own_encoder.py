@@ -70,7 +70,7 @@ def test_it_trains_and_tags(corpus, tmp_path):
 
 def test_a_job_embeds_each_context_once(corpus):
     found = wsd.discover(corpus, "bank", encoder=Watched(), sample=100)
-    assert len(SEEN) == found.words["bank"].occurrences > 200
+    assert sum("<bank>" in text.lower() for text in SEEN) == found.words["bank"].occurrences > 200
     assert set(SEEN.values()) == {1}
 
 

@@ -12,6 +12,7 @@ from wsd_dask.cluster import connect
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.output import output_file, output_folder
 from wsd_dask.options.demo import DemoOptions
+from wsd_dask.pretrained.choosing import check_encoder
 from wsd_dask.report.result import Result
 
 WORDS = "interest", "power", "right"
@@ -19,6 +20,9 @@ WORDS = "interest", "power", "right"
 
 @verb(DemoOptions)
 def demo(options: DemoOptions) -> Result:
+    check_encoder(options.encoder)
+    if options.language == "zh" and options.encoder != "cloze":
+        raise WsdError("The Mandarin demo has no --encoder. Try `wsd train --encoder bert`.")
     with output_folder(options.output, "demo") as folder, connect(options, small=True):
         if options.language == "zh":
             from wsd_dask.api.demo_mandarin import mandarin_demo
@@ -28,7 +32,7 @@ def demo(options: DemoOptions) -> Result:
         if not speeches.exists():
             write_speeches(speeches)
         index(speeches, output=store, replace=True)
-        return discover(store, WORDS, output=folder / "senses")
+        return discover(store, WORDS, encoder=options.encoder, output=folder / "senses")
 
 
 def write_speeches(path: str | Path) -> None:

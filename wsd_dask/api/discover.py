@@ -39,7 +39,7 @@ def discover(options: DiscoverOptions) -> Discovery:
         with connect(options, small=small) as cluster:
             store, background = open_corpora(cluster, options, output.scratch)
             settings = variant.encoder_settings(background)
-            counting, sample, seed = settings.counting, options.sample or None, options.seed
+            counting, seed = settings.counting, options.seed
             subject = subject_of(cluster, options, typed, instances, store, counting.stop_words)
             found = discover_senses(
                 cluster,
@@ -47,9 +47,10 @@ def discover(options: DiscoverOptions) -> Discovery:
                 background,
                 settings,
                 method,
-                sample=sample,
+                sample=options.sample,
                 seed=seed,
                 balance=listed(options.balance),
+                exact=options.exact,
             )
             batches = found.subject.batches()
             words = write_tags_and_report(

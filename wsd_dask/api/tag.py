@@ -10,6 +10,7 @@ from wsd_dask.api.folders import scratch_folder
 from wsd_dask.api.verb import verb
 from wsd_dask.cluster import connect
 from wsd_dask.contexts.batches import corpus_batches
+from wsd_dask.contexts.text_encoder import TextEncoder
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.output import local_path
 from wsd_dask.formats.tags import check_tag_path, write_tags
@@ -19,7 +20,14 @@ from wsd_dask.options.reading import ReadingOptions
 from wsd_dask.options.tag import TagOptions
 from wsd_dask.report.tagging import Tagging
 from wsd_dask.tagging.apply import Extras
-from wsd_dask.tagging.corpus import Tagger, instances_among, known_instances, labels_of
+from wsd_dask.tagging.corpus import (
+    Tagger,
+    instances_among,
+    keeping_vectors,
+    known_instances,
+    labels_of,
+    reading_all,
+)
 from wsd_dask.tagging.folder import as_model
 
 
@@ -32,7 +40,8 @@ def tag(options: TagOptions) -> Tagging:
     _check(options)
     model, output = as_model(options.model), options.output
     unknown: dict[str, int] = {}
-    tagger = Tagger(model, Extras(*(getattr(options, each.name) for each in fields(Extras))))
+    if isinstance(encoder := model.classifier.encoder, TextEncoder):
+        encoder.check()
     with ExitStack() as stack:
         if instances := instances_among(options.input, options):
             batches, unknown = known_instances(instances, model)
@@ -46,7 +55,10 @@ def tag(options: TagOptions) -> Tagging:
             store = open_corpus(
                 cluster, options.input, SourceOptions(**reading), scratch, like=like
             )
-            batches = corpus_batches(store.segments)
+            batches, model = corpus_batches(store.segments), keeping_vectors(model, store)
+        if options.exact or options.vectors or instances:
+            model = reading_all(model)
+        tagger = Tagger(model, Extras(*(getattr(options, each.name) for each in fields(Extras))))
         with cluster.stage("tag"):
             tables = tagger.tags(cluster, batches)
             table = None if output else pa.concat_tables(tables)

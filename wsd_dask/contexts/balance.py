@@ -52,7 +52,7 @@ class Balance:
         batches: Sequence[Batch],
         targets: Targets,
         fields: Sequence[str],
-        sample: int | None,
+        samples: Ints,
     ) -> Self:
         with cluster.stage("count by group"):
             values = pa.concat_tables(cluster.gather(cluster.map(_values, batches, fields)))
@@ -68,7 +68,7 @@ class Balance:
             counts = cluster.gather(
                 cluster.reduce(sum, cluster.map(_count, batches, targets, strata))
             )
-        drawn = np.array([even_shares(own, sample) for own in counts])
+        drawn = np.array([even_shares(*each) for each in zip(counts, samples, strict=True)])
         return cls(strata, drawn / np.maximum(counts, 1), np.ceil(drawn.sum(axis=1)).astype(int))
 
     def rates_of(self, batch: Batch, found: Occurrences) -> Floats:

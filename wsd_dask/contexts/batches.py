@@ -68,10 +68,13 @@ def corpus_batches(segments: Sequence[Segment]) -> list[Batch]:
 
 
 def instance_batches(
-    instances: Sequence[Instance], words: Sequence[str], user_dictionary: tuple[str, ...]
+    instances: Sequence[Instance],
+    words: Sequence[str],
+    user_dictionary: tuple[str, ...],
+    size: int = INSTANCES_PER_BATCH,
 ) -> list[Batch]:
     fields = list(dict.fromkeys(name for each in instances for name, _ in each.fields))
     return [
-        InstanceBatch(instances[at : at + INSTANCES_PER_BATCH], words, user_dictionary, at, fields)
-        for at in range(0, len(instances), INSTANCES_PER_BATCH)
+        InstanceBatch(instances[at : at + size], words, user_dictionary, at, fields)
+        for at in range(0, len(instances), size)
     ]

@@ -57,6 +57,8 @@ def build_encoder(
 
 def kept_vectors(store: Store, encoder: TextEncoder) -> KeptVectors:
     """An encoder with no identity may be another tomorrow, so its vectors serve this job alone."""
+    if encoder.kept:
+        return encoder.kept
     identity = encoder.identity()
     return KeptVectors(store.layer("vectors", identity or uuid.uuid4().hex, apart=not identity))
 

@@ -4,11 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 from wsd_dask.arrays import Columns, Floats, State
 from wsd_dask.contexts.blocks import Block, Vectors
 from wsd_dask.contexts.occurrences import Occurrences
+from wsd_dask.contexts.passages import lottery, passages
 from wsd_dask.contexts.snippets import Snippets
 from wsd_dask.errors import WsdError
 from wsd_dask.language.tokens import Tokens
@@ -23,12 +24,13 @@ ENCODERS = {
     "bags": "wsd_dask.contexts.bags:BagEncoder",
     "second-order": "wsd_dask.contexts.second_order:SecondOrderEncoder",
     "cloze": "wsd_dask.contexts.cloze:ClozeEncoder",
+    "pretrained": "wsd_dask.pretrained.encoder:PretrainedEncoder",
 }
 
 
 @dataclass(frozen=True)
 class Thresholds:
-    """When clusters of an encoder's vectors are one sense. See `discrimination.merging`."""
+    """When clusters of an encoder's vectors are one sense. See `merging` and `linkage`."""
 
     alike: float = 0.4  # groups of clusters that are more similar than this are one sense
     # A small group must be more unlike the rest than a large one, to stand apart. The bar is higher
@@ -38,6 +40,8 @@ class Thresholds:
     least_share: float = 0.025
     sharpness: float = 15.0  # scales the dot products of unit vectors to log probabilities
     contrast: Floats | float = 1.0  # weights of the dimensions, when means are compared
+    by_linkage: bool = False  # whether they are for `discrimination.linkage`
+    unrelated: float = 0.0  # there, the cosine that counts as no likeness at all
 
 
 class Encoder(ABC, Generic[Rows]):
@@ -45,6 +49,9 @@ class Encoder(ABC, Generic[Rows]):
 
     Rows are cut where the text is. Only they travel, to the worker that encodes and fits a word.
     """
+
+    is_costly: ClassVar[bool] = False
+    """If so, its vectors are made in many small tasks and kept, before they are needed."""
 
     @abstractmethod
     def cutter(self, tokens: Tokens, first_document: int = 0) -> Callable[[Occurrences], Rows]:
@@ -71,6 +78,10 @@ class Encoder(ABC, Generic[Rows]):
     @classmethod
     @abstractmethod
     def from_state(cls, state: State) -> Self: ...
+
+    def tickets(self, tokens: Tokens, found: Occurrences, first_document: int, seed: int) -> Floats:
+        """A number in [0, 1) for each occurrence. Samples take those with low numbers."""
+        return lottery(passages(tokens, found, first_document), seed)
 
     def thresholds(self) -> Thresholds:
         return Thresholds()
@@ -125,11 +136,12 @@ class RemoteEncoder:
     row_bytes: int
     encoded_bytes: int
     thresholds: Thresholds
+    is_costly: bool
 
     @classmethod
     def of(cls, cluster: "Cluster", encoder: "Future") -> Self:
         return cls(encoder, *cluster.gather(cluster.submit(_traits, encoder)))
 
 
-def _traits(encoder: Encoder[Any]) -> tuple[int, int, Thresholds]:
-    return encoder.row_bytes, encoder.encoded_bytes, encoder.thresholds()
+def _traits(encoder: Encoder[Any]) -> tuple[int, int, Thresholds, bool]:
+    return encoder.row_bytes, encoder.encoded_bytes, encoder.thresholds(), encoder.is_costly

@@ -17,7 +17,6 @@ from wsd_dask.contexts.balance import Balance
 from wsd_dask.contexts.batches import Batch
 from wsd_dask.contexts.encoder import Encoder, RemoteEncoder
 from wsd_dask.contexts.occurrences import Targets
-from wsd_dask.contexts.passages import lottery, passages
 
 BLOCK_BYTES = 64 << 20
 WAVE_BYTES = 256 << 20  # of rows, for each worker
@@ -47,7 +46,7 @@ class Sampling:
     targets: Targets
     encoder: RemoteEncoder
     counts: Ints
-    cap: int | None = None
+    cap: Ints | int | None = None
     seed: int = 0
     balance: Balance | None = None  # takes the place of ``cap``
 
@@ -127,7 +126,7 @@ def _count(batch: Batch, targets: Targets) -> Ints:
 def _cut(batch: Batch, targets: Targets, encoder: Encoder[Any], route: _Route) -> list[Pack]:
     tokens, found = batch.search(targets)
     cut = encoder.cutter(tokens, batch.first_document)
-    ticket = lottery(passages(tokens, found, batch.first_document), route.seed)
+    ticket = encoder.tickets(tokens, found, batch.first_document, route.seed)
     rate = route.balance.rates_of(batch, found) if route.balance else route.rate[found.target]
     drawn = ticket < rate
     found, ticket = found[drawn], ticket[drawn] / rate[drawn]

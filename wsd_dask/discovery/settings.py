@@ -16,7 +16,7 @@ from wsd_dask.indexing.settings import stop_words
 from wsd_dask.language.conflation import Conflation
 from wsd_dask.options.declare import listed
 from wsd_dask.options.index import CountingOptions
-from wsd_dask.pretrained.choosing import choose_encoder
+from wsd_dask.pretrained.choosing import check_encoder, choose_encoder
 from wsd_dask.store import Store
 
 Values = Mapping[str, Any]
@@ -60,6 +60,8 @@ def given_values(options: CountingOptions) -> dict[str, list[Any]]:
         stop_words(location, "en")
     largest = {name: max(given[name]) for name in ("rows", "columns") if given[name]}
     Counting((), **largest)
+    for encoder in given["encoder"]:
+        check_encoder(encoder)
     return {name: list(dict.fromkeys(values)) for name, values in given.items() if values}
 
 

@@ -6,11 +6,17 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeAlias, TypeVar
 
+import numpy as np
+
 from wsd_dask.arrays import Ints
 from wsd_dask.cluster import Cluster
 from wsd_dask.contexts.blocks import Block
+from wsd_dask.contexts.embedding import embed_packs
 from wsd_dask.contexts.encoder import Encoder
 from wsd_dask.contexts.sampling import Pack, Sampling
+from wsd_dask.contexts.snippets import Snippets
+from wsd_dask.contexts.student import Glance
+from wsd_dask.contexts.text_encoder import TextEncoder
 from wsd_dask.discrimination.rounds import Outcome, Procedure, Request, run_here, run_in_rounds
 
 T = TypeVar("T")
@@ -25,9 +31,15 @@ class Contexts:
 
     block: Block
     form: Ints
+    glance: Callable[[], Glance] | None = None  # of a text encoder
 
     def __sizeof__(self) -> int:
         return self.block.nbytes + self.form.nbytes
+
+
+def evenly(count: int, share: float) -> Ints:
+    """A share of so many rows, at even steps."""
+    return np.linspace(0, count, round(share * count), endpoint=False).astype(np.int64)
 
 
 def on_blocks(procedure: Procedure[T]) -> Procedure[T]:
@@ -62,6 +74,8 @@ def _run_wave(
     cluster: Cluster, stage: str, wave: Sampling, procedures: Procedures[T]
 ) -> dict[int, Outcome[T]]:
     packs, encoder = wave.draw(cluster), wave.encoder.future
+    if wave.encoder.is_costly:
+        embed_packs(cluster, [pack for pack, _ in packs], encoder)
     holders = defaultdict(list)
     for pack, targets in packs:
         holders[targets[0]].append(pack)
@@ -81,7 +95,10 @@ def _run_wave(
 
 def _encode(pack: Pack, encoder: Encoder[Any]) -> Iterator[tuple[int, Contexts]]:
     for target, own in pack.by_target():
-        yield target, Contexts(encoder.encode(own.rows, target), own.form)
+        glance = None
+        if isinstance(encoder, TextEncoder) and isinstance(own.rows, Snippets):
+            glance = partial(encoder.glance, own.rows)
+        yield target, Contexts(encoder.encode(own.rows, target), own.form, glance)
 
 
 def _encode_block(pack: Pack, encoder: Encoder[Any]) -> Contexts:

@@ -8,10 +8,11 @@ import numpy as np
 from wsd_dask.arrays import Floats, Ints
 from wsd_dask.contexts.blocks import Block, Vectors
 from wsd_dask.contexts.encoder import Thresholds
-from wsd_dask.discrimination import merging
+from wsd_dask.discrimination import linkage, merging
 from wsd_dask.discrimination.clustering import Clustering
 from wsd_dask.discrimination.correlated import FullGaussian, TiedGaussian
 from wsd_dask.discrimination.em import Fit, classify, expect, run_em
+from wsd_dask.discrimination.fitting import Contexts, evenly, on_blocks
 from wsd_dask.discrimination.gaussian import Gaussian
 from wsd_dask.discrimination.kmeans import KMeans
 from wsd_dask.discrimination.naive_bayes import NaiveBayes
@@ -60,9 +61,7 @@ class Runs:
 
 def fit_runs(method: Method, kmeans: Runs | None = None) -> Procedure[Runs]:
     """Fit every run. The Gaussian starts from ``kmeans``, if that has been fitted already."""
-    (contexts,) = yield _count
-    if contexts < (method.senses or 1):
-        raise WsdError(f"its sample holds only {contexts} occurrences. Raise --sample.")
+    contexts = yield from _count_enough(method)
     if method.model == "merge":
         return (yield from _split_and_merge(method, contexts))
     if method.senses is None:
@@ -81,9 +80,29 @@ def fit_runs(method: Method, kmeans: Runs | None = None) -> Procedure[Runs]:
     return replace(Runs.of(every_run), computed=len(means) / len(which))
 
 
+def fit_contexts(method: Method, kmeans: Runs | None = None) -> Procedure[Runs]:
+    """Like `fit_runs`, for requests that take `Contexts`, and for any encoder."""
+    if not (method.model == "merge" and method.thresholds.by_linkage):
+        return (yield from on_blocks(fit_runs(method, kmeans)))
+    contexts = yield from on_blocks(_count_enough(method))
+    parts, forms = yield partial(_some_rows, min(1, linkage.MOST_CONTEXTS / contexts))
+    vectors, thresholds = np.concatenate(parts), method.thresholds
+    senses = linkage.cluster(vectors, np.concatenate(forms), thresholds, method.senses)
+    mixture = linkage.mixture_of(vectors, senses, thresholds.sharpness)
+    same = np.zeros(len(method.seeds), np.int64)  # nothing here is left to chance
+    clustering = Clustering(mixture, np.arange(senses.max() + 1)[None]).restarts(same)
+    return Runs(clustering, np.zeros(len(same)), same + 1, computed=1 / len(same))
+
+
+def _some_rows(share: float, contexts: Contexts) -> tuple[list[Floats], list[Ints]]:
+    assert isinstance(contexts.block, Vectors)
+    rows = evenly(len(contexts.block), share)
+    return [contexts.block.rows(rows)], [contexts.form[rows]]
+
+
 def fit_best(method: Method) -> Procedure[Clustering]:
-    """The best run, with its senses numbered by falling share."""
-    clustering = (yield from fit_runs(method)).best()
+    """The best run, with its senses numbered by falling share. Requests take `Contexts`."""
+    clustering = (yield from fit_contexts(method)).best()
     (sizes,) = yield partial(_sense_sizes, clustering)
     # A sense that wins no context is given up, unless the user asked for that many.
     count = method.senses or np.count_nonzero(sizes)
@@ -92,8 +111,8 @@ def fit_best(method: Method) -> Procedure[Clustering]:
     return replace(clustering, sense_of=renumbered)
 
 
-def _sense_sizes(clustering: Clustering, block: Block) -> tuple[Ints]:
-    decided = clustering.probabilities(block)[0].argmax(axis=0)
+def _sense_sizes(clustering: Clustering, contexts: Contexts) -> tuple[Ints]:
+    decided = clustering.probabilities(contexts.block)[0].argmax(axis=0)
     return (np.bincount(decided, minlength=clustering.senses),)
 
 
@@ -151,6 +170,13 @@ def _choose_by_silhouette(method: Method, contexts: int) -> Procedure[Runs]:
         return candidates[0]
     (scores,) = yield partial(_silhouettes, [runs.best() for runs in candidates])
     return candidates[int(np.argmax(scores))]
+
+
+def _count_enough(method: Method) -> Procedure[int]:
+    (contexts,) = yield _count
+    if contexts < (method.senses or 1):
+        raise WsdError(f"its sample holds only {contexts} occurrences. Raise --sample.")
+    return contexts
 
 
 def _count(block: Block) -> tuple[int]:

@@ -14,8 +14,9 @@ from wsd_dask.contexts.building import EncoderSettings, build_encoder
 from wsd_dask.contexts.occurrences import Targets
 from wsd_dask.contexts.sampling import Sampling
 from wsd_dask.discrimination.clustering import Clustering
-from wsd_dask.discrimination.fitting import Contexts, on_blocks, run_for_words
-from wsd_dask.discrimination.methods import Method, Runs, fit_runs
+from wsd_dask.discrimination.fitting import Contexts, run_for_words
+from wsd_dask.discrimination.linkage import MOST_CONTEXTS
+from wsd_dask.discrimination.methods import Method, Runs, fit_contexts, fit_runs
 from wsd_dask.discrimination.naive_bayes import NaiveBayes
 from wsd_dask.discrimination.rounds import Outcome, Procedure, run_here, timed
 from wsd_dask.evaluation.metrics import contingency
@@ -76,7 +77,9 @@ def run_trials(
     batches = corpus_batches(train.segments)
     encoder = build_encoder(cluster, train, settings, batches, targets)
     counts = np.array([sum(each.train) for each in pseudowords])
-    sampling = Sampling(batches, targets, encoder, counts)
+    sampling = Sampling(
+        batches, targets, encoder, counts, MOST_CONTEXTS if encoder.is_costly else None
+    )
     methods = [replace(method, thresholds=encoder.thresholds) for method in methods]
     fits = {n: partial(_fit, methods, len(each.halves)) for n, each in enumerate(pseudowords)}
     models = ", ".join(dict.fromkeys(method.model for method in methods))
@@ -84,7 +87,7 @@ def run_trials(
 
     if tests := {n: partial(_test, each.value) for n, each in outcomes.items() if each.value}:
         counts = np.array([sum(each.test) * (n in tests) for n, each in enumerate(pseudowords)])
-        sampling = replace(sampling, batches=corpus_batches(test.segments), counts=counts)
+        sampling = replace(sampling, batches=corpus_batches(test.segments), counts=counts, cap=None)
         outcomes |= run_for_words(cluster, "score", sampling, tests)
     return [outcomes[number] for number in range(len(pseudowords))]
 
@@ -109,7 +112,7 @@ def _fit(methods: Sequence[Method], halves: int) -> Procedure[list[PseudowordTri
 
 def _timed_fit(method: Method, kmeans: Runs | None) -> Procedure[tuple[Runs, float]]:
     warm_up = partial(_warm_up, method.model, method.covariance, method.senses is None)
-    return on_blocks(timed(fit_runs(method, kmeans), warm_up))
+    return timed(fit_contexts(method, kmeans), warm_up)
 
 
 @cache

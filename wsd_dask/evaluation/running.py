@@ -48,6 +48,8 @@ def run_study(
     seed: int,
 ) -> Findings:
     shared = count_shared(cluster, test.segments, train.segments)
+    tools = train.tokenization.tools()
+    groups = [tuple(map(tools.spell, group)) for group in groups]
     counted = _count(cluster, groups, train, test)
     failed = {each.name: reason for each in counted if (reason := _shortage(each))}
     methods = [each.method(senses=HALVES, runs=runs, seed=seed) for each in variants]

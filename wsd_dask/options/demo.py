@@ -1,9 +1,8 @@
 from dataclasses import KW_ONLY
-from typing import Annotated
+from typing import Annotated, Literal
 
 from wsd_dask.options.cluster import ClusterOptions
 from wsd_dask.options.declare import Location, about, options
-from wsd_dask.options.index import LanguageCode
 
 
 @options
@@ -13,5 +12,9 @@ class DemoOptions(ClusterOptions):
     _: KW_ONLY
     output: Annotated[Location, about("Folder for the results.")] = "wsd-demo"
     language: Annotated[
-        LanguageCode, about("en finds senses in presidents' speeches; zh trains Mandarin readings.")
+        Literal["en", "zh"],
+        about("en finds senses in presidents' speeches; zh trains Mandarin readings."),
     ] = "en"
+    encoder: Annotated[str, about("cloze, or bert, which is better and takes a download.")] = (
+        "cloze"
+    )

@@ -36,11 +36,17 @@ class DiscoverOptions(ModelOptions):
     ] = ()
     background: Annotated[Corpus, about("A larger corpus to learn what words mean from.")] = ()
     sample: Annotated[
-        int, about("Fit on about this many occurrences of each word; 0 for all.", ge=0)
-    ] = 5_000
+        int | None,
+        about(
+            "Fit on about this many occurrences of each word; 0 for all. Default: 5,000, or with a "
+            "pretrained encoder from 500 to 3,000.",
+            ge=0,
+        ),
+    ] = None
     balance: Annotated[
         Sweep[str], about("Sample evenly over these fields, such as date or source.")
     ] = ()
+    exact: Annotated[bool, about("Have a pretrained encoder read every occurrence.")] = False
     runs: Annotated[
         int | None,
         about("Keep the best of this many fits. Default: 3, or 1 for cloze.", ge=1, le=100),

@@ -35,6 +35,7 @@ class TagOptions(ReadingOptions, ClusterOptions):
         bool, about("Add the text around each use, and its document's title and date.")
     ] = False
     evidence: Annotated[bool, about("Add what each decision rests on (trained models).")] = False
+    exact: Annotated[bool, about("Have a pretrained encoder read every occurrence.")] = False
     graded: Annotated[bool, about("Add the probability of every sense of the word.")] = False
     vectors: Annotated[bool, about("Add each use's vector (discovered models, to Parquet).")] = (
         False

@@ -1,12 +1,12 @@
 """Which pretrained model a name means, and where its files are."""
 
 import hashlib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
-from wsd_dask.console import announce
 from wsd_dask.errors import WsdError
 
 RECOMMENDED = {"en": "google-bert/bert-base-uncased", "zh": "google-bert/bert-base-chinese"}
@@ -27,7 +27,7 @@ class Checkpoint:
     @classmethod
     def find(cls, name: str, language: str = "en") -> "Checkpoint":
         """The model that a user means by `bert`, a Hub name or a folder, downloaded if need be."""
-        _require_extra()
+        require_extra()
         if name.lower() == "bert":
             name = RECOMMENDED.get(language, MULTILINGUAL)
         if (folder := Path(name).expanduser()).is_dir():
@@ -38,7 +38,7 @@ class Checkpoint:
 
     def folder(self) -> Path:
         """Where exactly these weights lie on this machine, downloaded if need be."""
-        _require_extra()
+        require_extra()
         folder = Path(self.name)
         if not folder.is_absolute():
             return _snapshot(self.name, self.revision)
@@ -52,12 +52,23 @@ class Checkpoint:
         return folder
 
 
-def _require_extra() -> None:
+def require_extra() -> None:
     if not (find_spec("torch") and find_spec("transformers")):
         raise WsdError(
             "A pretrained encoder needs torch and transformers: "
             "pip install 'wsd-dask[transformers]'"
         )
+
+
+def require_some_bert() -> None:
+    """Raise if no recommended model is on this machine, and none can be fetched either."""
+    require_extra()
+    from huggingface_hub import model_info, try_to_load_from_cache
+
+    names = [*RECOMMENDED.values(), MULTILINGUAL]
+    if not any(try_to_load_from_cache(name, "config.json") for name in names):
+        with _fetching("bert"):
+            model_info(names[0])
 
 
 def _snapshot(name: str, revision: str | None) -> Path:
@@ -76,15 +87,26 @@ def _snapshot(name: str, revision: str | None) -> Path:
 
     with suppress(OSError, ValueError, WsdError):
         return fetch(offline=True)
-    announce(f"Downloading {name}. This happens once.")
-    try:
+    with _fetching(name):
         return fetch(offline=False)
-    except (OSError, ValueError) as error:
+
+
+@contextmanager
+def _fetching(name: str) -> Iterator[None]:
+    try:
+        yield
+    except WsdError:
+        raise
+    except Exception as error:  # Those of the Hub and of its HTTP client share no narrower base.
         raise WsdError(
             f"The encoder '{name}' is not a folder, and could not be fetched from Hugging Face. "
             "Check the name and the network, or give a folder that holds the model. "
-            f"({str(error).strip().splitlines()[0]})"
+            f"({first_line(error)})"
         ) from error
+
+
+def first_line(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0]
 
 
 def _checked(folder: Path, name: str) -> Path:

@@ -2,20 +2,23 @@
 
 import threading
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import torch
 import transformers
 from safetensors import SafetensorError
+from threadpoolctl import threadpool_limits
+from transformers.modeling_outputs import BaseModelOutputWithPoolingAndCrossAttentions
 
-from wsd_dask.arrays import Floats, groups_of
+from wsd_dask.arrays import Floats, Ints, groups_of, unit_rows
 from wsd_dask.errors import WsdError
 from wsd_dask.pretrained import quantized
-from wsd_dask.pretrained.checkpoint import Checkpoint
+from wsd_dask.pretrained.checkpoint import Checkpoint, first_line
 from wsd_dask.pretrained.pieces import Passage, Splitter
 
 _BATCH_PIECES = {"cpu": 768, "cuda": 16_384}
@@ -29,7 +32,7 @@ class States:
     """What the network makes of passages, a row for each."""
 
     keyword: Floats  # the top quarter of the layers, averaged over the keyword's pieces
-    blank: Floats  # what the masked-word head reads at the blank; zeros if there is none
+    blank: Floats  # the last layer at the prompt's blanks; zeros if there is no prompt
 
 
 def load(checkpoint: Checkpoint) -> "Network":
@@ -42,10 +45,33 @@ def load(checkpoint: Checkpoint) -> "Network":
 def _load(checkpoint: Checkpoint) -> "Network":
     folder = checkpoint.folder()
     try:
-        return Network(folder, choose_device())
+        with _quietly():
+            return Network(folder, choose_device())
     except (OSError, ValueError, KeyError, SafetensorError) as error:
-        reason = str(error).strip().splitlines()[0]
+        reason = first_line(error)
         raise WsdError(f"The encoder {checkpoint.name} cannot be loaded: {reason}") from error
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    logging = transformers.logging
+    verbosity, shows_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if shows_bars:
+            logging.enable_progress_bar()
+
+
+def _own_share_of_cores() -> AbstractContextManager[Any]:
+    """One core in a worker's thread, since the other threads or workers have the rest."""
+    if threading.current_thread() is threading.main_thread():
+        return nullcontext()
+    torch.get_num_threads()  # torch sets a thread's number at its first call, over any limit
+    return threadpool_limits(1, user_api="openmp")
 
 
 def choose_device() -> str:
@@ -54,58 +80,71 @@ def choose_device() -> str:
 
 class Network:
     def __init__(self, folder: Path, device: str) -> None:
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
         self.device = device
         self.splitter = Splitter(transformers.AutoTokenizer.from_pretrained(folder, **_SAFELY))
-        self.model, self.decoder = _read_model(folder)
-        self.width: int = self.model.config.hidden_size
+        self.body, self.head = _read_model(folder)
+        self.width: int = self.body.config.hidden_size
         if device != "cpu":
-            self.model.to(device)
+            torch.nn.ModuleList([self.body, self.head]).to(device)
         elif quantized.is_quick():
-            quantized.quantize(self.model.base_model)
+            quantized.quantize(self.body)
+
+    @torch.inference_mode()
+    def piece_vectors(self, pieces: list[int]) -> Floats:
+        """The vectors that these pieces have before any context, of length one."""
+        table = self.body.get_input_embeddings().weight
+        return unit_rows((table[pieces] - table[::16].mean(dim=0)).cpu().numpy())
 
     @torch.inference_mode()
     def read(self, passages: Sequence[Passage]) -> States:
         """Run the network. A passage's row does not depend on the other passages."""
-        keyword = np.zeros((len(passages), self.width), np.float32)
-        blank = np.zeros((len(passages), self.decoder.in_features if self.decoder else 0), "f4")
-        for length, rows in self._batches(passages):
-            ids = np.full((len(rows), length), self.splitter.padding, np.int64)
-            attended = np.zeros(ids.shape, np.int64)
-            for place, row in enumerate(rows):
-                ids[place, : len(passages[row].ids)] = passages[row].ids
-                attended[place, : len(passages[row].ids)] = 1
-            with torch.autocast("cuda", torch.float16, enabled=self.device == "cuda"):
-                output = self.model(
-                    input_ids=torch.from_numpy(ids).to(self.device),
-                    attention_mask=torch.from_numpy(attended).to(self.device),
-                    output_hidden_states=True,
-                )
-            layers = output.hidden_states[-max(1, len(output.hidden_states) // 4) :]
-            top = torch.stack(layers).mean(dim=0).float().cpu().numpy()
-            heads = output.logits.float().cpu().numpy() if self.decoder else None
+        keyword, blank = np.zeros((2, len(passages), self.width), np.float32)
+        for rows, layers in self._layers(passages):
+            top = torch.stack(layers[-max(1, len(layers) // 4) :]).mean(dim=0).float().cpu().numpy()
+            last = layers[-1].float().cpu().numpy()
             for place, row in enumerate(rows):
                 keyword[row] = top[place, passages[row].keyword].mean(axis=0)
-                if heads is not None and passages[row].blank is not None:
-                    blank[row] = heads[place, passages[row].blank]
+                if passages[row].blanks:
+                    blank[row] = last[place, passages[row].blanks].mean(axis=0)
         return States(keyword, blank)
 
-    def _batches(self, passages: Sequence[Passage]) -> Iterator[tuple[int, np.ndarray]]:
-        """Padded lengths, and rows. Padding changes rounding, so a passage alone decides its."""
+    @torch.inference_mode()
+    def guess(self, passages: Sequence[Passage]) -> list[Floats]:
+        """For each passage, the probability of every piece at each blank: (blanks, pieces)."""
+        guesses = {}
+        for rows, layers in self._layers(passages):
+            last = layers[-1].float()
+            for place, row in enumerate(rows):
+                logits = self.head(inputs_embeds=last[None, place, passages[row].blanks]).logits
+                guesses[row] = logits[0].softmax(dim=-1).cpu().numpy()
+        return [guesses[row] for row in range(len(passages))]
+
+    def _layers(self, passages: Sequence[Passage]) -> Iterator[tuple[Ints, Any]]:
+        """For each batch, its rows and every layer's states (rows, pieces, width)."""
+        with _own_share_of_cores():
+            for rows, inputs in self._batches(passages):
+                with torch.autocast("cuda", torch.float16, enabled=self.device == "cuda"):
+                    layers = self.body(**inputs, output_hidden_states=True).hidden_states
+                yield rows, layers
+
+    def _batches(self, passages: Sequence[Passage]) -> Iterator[tuple[Ints, dict[str, Any]]]:
+        """Rows, and their inputs. Padding changes rounding, so a passage alone decides its own."""
         steps = np.array([-(-len(passage.ids) // _LENGTH_STEP) for passage in passages], np.int64)
-        for step, rows in groups_of(steps):
+        for step, alike in groups_of(steps):
             length = step * _LENGTH_STEP
-            batches = -(-len(rows) * length // _BATCH_PIECES[self.device])
-            for batch in np.array_split(rows, min(batches, len(rows))):
-                yield length, batch
+            batches = -(-len(alike) * length // _BATCH_PIECES[self.device])
+            for rows in np.array_split(alike, min(batches, len(alike))):
+                ids = np.full((len(rows), length), self.splitter.padding, np.int64)
+                attended = np.zeros_like(ids)
+                for place, row in enumerate(rows):
+                    ids[place, : len(passages[row].ids)] = passages[row].ids
+                    attended[place, : len(passages[row].ids)] = 1
+                inputs = {"input_ids": ids, "attention_mask": attended}
+                yield rows, {k: torch.from_numpy(v).to(self.device) for k, v in inputs.items()}
 
 
-def _read_model(folder: Path) -> tuple[Any, torch.nn.Linear | None]:
-    """The model, and the last layer of its masked-word head if it has a trained one.
-
-    That layer, a score for every word, is cut off: the model's logits are then what it would read.
-    """
+def _read_model(folder: Path) -> tuple[Any, Any]:
+    """The layers that read text, and the masked-word head if there is a trained one."""
     config = transformers.AutoConfig.from_pretrained(folder, **_SAFELY)
     how = {"use_safetensors": True, "dtype": torch.float32, **_SAFELY}
     if config.is_encoder_decoder:
@@ -115,9 +154,13 @@ def _read_model(folder: Path) -> tuple[Any, torch.nn.Linear | None]:
     model, loaded = transformers.AutoModelForMaskedLM.from_pretrained(
         folder, output_loading_info=True, **how
     )
-    decoder = model.get_output_embeddings()
-    if loaded["missing_keys"] or not isinstance(decoder, torch.nn.Linear):
-        return model.base_model, None
-    name = next(name for name, module in model.named_modules() if module is decoder)
-    model.set_submodule(name, torch.nn.Identity())
-    return model, decoder
+    body = model.base_model
+    model.set_submodule(model.base_model_prefix, _NoLayers())
+    return body, None if loaded["missing_keys"] else model
+
+
+class _NoLayers(torch.nn.Module):
+    """Stands in for a model's layers, so that its head can be run on the blanks alone."""
+
+    def forward(self, *_: Any, inputs_embeds: torch.Tensor, **__: Any) -> Any:
+        return BaseModelOutputWithPoolingAndCrossAttentions(cast(Any, inputs_embeds))

@@ -13,7 +13,7 @@ _LONGEST_PIECE = 12  # characters, generously, on average
 class Passage:
     ids: list[int]
     keyword: slice
-    blank: int | None  # where the network is asked for another word like the keyword
+    blanks: list[int]  # where the network is asked for another word like the keyword
 
 
 class Splitter:
@@ -34,24 +34,28 @@ class Splitter:
     ) -> list[Passage]:
         """Each (left, keyword, right), cut to `reach` pieces on each side.
 
-        A prompt follows the keyword. Its one `HIDDEN` is the passage's blank.
+        A prompt follows the keyword. Each `HIDDEN` in it is a blank.
         """
-        asked = self._ids(prompt)
+        asked = self.ids(prompt)
         passages = []
         for left, keyword, right in texts:
             # Some tokenizers make the space before a word part of its first piece.
             space = " " if left[-1:].isspace() else ""
-            before = self._ids(left[-reach * _LONGEST_PIECE :].rstrip())[-reach:]
-            word = self._ids(space + keyword)[:_LONGEST_KEYWORD] or [self.unknown]
-            after = self._ids(right[: reach * _LONGEST_PIECE])[:reach]
+            before = self.ids(left[-reach * _LONGEST_PIECE :].rstrip())[-reach:]
+            word = self.ids(space + keyword)[:_LONGEST_KEYWORD] or [self.unknown]
+            after = self.ids(right[: reach * _LONGEST_PIECE])[:reach]
             start = len(self.opening) + len(before)
             stop = start + len(word)
             ids = [*self.opening, *before, *word, *asked, *after, *self.closing]
-            blank = stop + asked.index(self.mask) if asked else None
-            passages.append(Passage(ids, slice(start, stop), blank))
+            blanks = [stop + place for place, piece in enumerate(asked) if piece == self.mask]
+            passages.append(Passage(ids, slice(start, stop), blanks))
         return passages
 
-    def _ids(self, text: str) -> list[int]:
+    def word(self, piece: int) -> str:
+        """The piece as text. One that only continues a word keeps its marks, such as ``##s``."""
+        return self.tokenizer.decode([piece]).strip()
+
+    def ids(self, text: str) -> list[int]:
         ids = []
         for part in text.split(HIDDEN):
             ids += [*self.tokenizer.encode(part.rstrip(), add_special_tokens=False).ids, self.mask]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Any
@@ -12,7 +13,11 @@ import pyarrow.compute as pc
 
 from wsd_dask.cluster import Cluster
 from wsd_dask.console import announce
-from wsd_dask.contexts.batches import Batch, instance_batches
+from wsd_dask.contexts.batches import INSTANCES_PER_BATCH, Batch, instance_batches
+from wsd_dask.contexts.building import kept_vectors
+from wsd_dask.contexts.kept_vectors import ROWS_PER_CHUNK
+from wsd_dask.contexts.text_encoder import TextEncoder
+from wsd_dask.discrimination.clustering import ClusterClassifier
 from wsd_dask.errors import WsdError
 from wsd_dask.formats.labelled import is_instance_file, read_instances
 from wsd_dask.formats.records import Instance
@@ -20,6 +25,7 @@ from wsd_dask.indexing.corpus import corpus_sources, existing_store
 from wsd_dask.language.spelling import normalize
 from wsd_dask.options.corpus import Corpus, InMemory
 from wsd_dask.options.reading import ReadingOptions
+from wsd_dask.store import Store
 from wsd_dask.tagging.apply import Extras, tag_batch
 from wsd_dask.tagging.model import Model
 
@@ -97,4 +103,23 @@ def known_instances(
         announce(
             f"Left out {unknown.total():,} instances of words that the model lacks: {examples}"
         )
-    return instance_batches(known, model.words, model.inventory.user_dictionary), dict(unknown)
+    encoder, dictionary = model.classifier.encoder, model.inventory.user_dictionary
+    size = ROWS_PER_CHUNK if encoder and encoder.is_costly else INSTANCES_PER_BATCH
+    return instance_batches(known, model.words, dictionary, size), dict(unknown)
+
+
+def keeping_vectors(model: Model, store: Store) -> Model:
+    """A model whose text encoder, if it has one, keeps its vectors in the store."""
+    encoder = model.classifier.encoder
+    if not isinstance(encoder, TextEncoder):
+        return model
+    # Each kind of classifier holds its encoder in another place, and this copy swaps it in all.
+    swapped = {id(encoder): encoder.for_job(kept_vectors(store, encoder))}
+    return replace(model, classifier=deepcopy(model.classifier, swapped))
+
+
+def reading_all(model: Model) -> Model:
+    """A model that estimates no vector."""
+    if isinstance(model.classifier, ClusterClassifier):
+        return replace(model, classifier=model.classifier.exact())
+    return model
