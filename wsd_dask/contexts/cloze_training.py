@@ -18,7 +18,7 @@ from wsd_dask.language.conflation import Conflation
 from wsd_dask.store import ArrayGroup, Segment, Store
 
 # Part of the layer's name. Raise it when the method changes, so that stored encoders are rebuilt.
-METHOD_VERSION = 1
+METHOD_VERSION = 2
 GAPS = 400_000
 RIDGE = 2e-3
 DIMENSIONS = 128

@@ -31,7 +31,10 @@ if TYPE_CHECKING:
 UNKNOWN = -1
 NO_HOST = -2
 BOUNDARY = "\n"  # what lies beyond a line or a document
-MARKS = (BOUNDARY, *".,;:?!()\"'-/%$&、。《》")
+MARKS = (BOUNDARY, *".,;:?!()-/%$&、。《》")
+# Quotation marks say nothing of a sense, but would take the places of a word's nearest neighbours
+# and make all its quoted uses alike. They are passed over, unless a vocabulary of 0.1 lists them.
+QUOTES = "\"'"
 REACH = 2  # tokens on each side that are seen in order, punctuation included
 LEAST_FREQUENCY = 3
 # A word that is in every document would have no weight, and in a corpus of one all words are.
@@ -133,7 +136,8 @@ class WindowVocabulary:
         word_ids, mark_ids = np.split(self._ids_of(pa.concat_arrays([words, marks])), [len(words)])
         form_ids = np.append(word_ids, np.int32(UNKNOWN))[tokens.form_words]
         is_blank = pc.equal(marks, "").to_numpy(zero_copy_only=False)
-        form_ids[is_mark] = np.where(is_blank, _BLANK, mark_ids)
+        is_quote = (positions_in(marks, pa.array(list(QUOTES))) >= 0) & (mark_ids == UNKNOWN)
+        form_ids[is_mark] = np.where(is_blank | is_quote, _BLANK, mark_ids)
         return WindowCutter(tokens, first_document, word_ids, form_ids, self._boundary, self.width)
 
     def _ids_of(self, words: pa.Array) -> Ints:
