@@ -26,17 +26,24 @@ if TYPE_CHECKING:
     from wsd_dask.arrays import State as State
     from wsd_dask.contexts.snippets import Snippets as Snippets
     from wsd_dask.contexts.text_encoder import TextEncoder as TextEncoder
+    from wsd_dask.description.summary import Sense as Sense
     from wsd_dask.formats.records import Instance as Instance
     from wsd_dask.indexing.memory import Document as Document
     from wsd_dask.report.change import Comparison as Comparison
+    from wsd_dask.report.mining import Mining as Mining
+    from wsd_dask.report.pinyin import Pinyin as Pinyin
     from wsd_dask.report.pseudowords import Proposals as Proposals
     from wsd_dask.report.pseudowords import Study as Study
     from wsd_dask.report.result import Result as Result
+    from wsd_dask.report.score import ScoreResult as ScoreResult
+    from wsd_dask.report.store import StoreInfo as StoreInfo
     from wsd_dask.report.tagging import Tagging as Tagging
+    from wsd_dask.report.training import Training as Training
     from wsd_dask.tagging.folder import load as load
     from wsd_dask.tagging.model import Model as Model
     from wsd_dask.tagging.model import Tag as Tag
     from wsd_dask.tagging.sentences import PinyinReader as PinyinReader
+    from wsd_dask.tagging.sentences import Sentence as Sentence
     from wsd_dask.workflow.run import run as run
     from wsd_dask.workflow.scale import scale as scale
 
@@ -65,16 +72,23 @@ _MODULES = _COMMANDS | {
     "Discovery": "api.discovery",
     "Document": "indexing.memory",
     "Instance": "formats.records",
+    "Mining": "report.mining",
     "Model": "tagging.model",
+    "Pinyin": "report.pinyin",
     "PinyinReader": "tagging.sentences",
     "Proposals": "report.pseudowords",
     "Result": "report.result",
+    "ScoreResult": "report.score",
+    "Sense": "description.summary",
+    "Sentence": "tagging.sentences",
     "Snippets": "contexts.snippets",
     "State": "arrays",
+    "StoreInfo": "report.store",
     "Study": "report.pseudowords",
     "Tag": "tagging.model",
     "Tagging": "report.tagging",
     "TextEncoder": "contexts.text_encoder",
+    "Training": "report.training",
 }
 COMMANDS = tuple(_COMMANDS)
 

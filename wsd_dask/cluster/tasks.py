@@ -145,7 +145,8 @@ class Cluster:
             allow_other_workers=home is not None and self.team is None,
             priority=priority,
         )
-        self._watch([future])
+        if not priority:  # those that jump the queue are brief, and would spoil the estimate
+            self._watch([future])
         return future
 
     def share(self, value: Any) -> Future:

@@ -77,7 +77,7 @@ class Describer:
         )
 
     def tags(self) -> Iterable[pa.Table]:
-        self.cluster.expect(len(self.batches) * (len(self.drawing.word_bounds) + 1))
+        self.cluster.expect(len(self.batches))
         return self.cluster.in_order(map(self._observe, self.batches))
 
     def summaries(self, finish: Callable[[WordSummary], T]) -> Iterator[T]:

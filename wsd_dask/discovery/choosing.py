@@ -4,8 +4,6 @@ import os
 from dataclasses import replace
 from itertools import chain, islice, product, takewhile
 
-import pyarrow.compute as pc
-
 from wsd_dask.cluster import Cluster
 from wsd_dask.console import announce
 from wsd_dask.contexts.spellings import written_forms
@@ -131,11 +129,11 @@ def _from_vocabulary(
 ) -> tuple[Forms, Forms]:
     """The named targets, and the ``top`` commonest words that are not among them."""
     tools = store.tokenization.tools()
-    content = vocabulary.commonest(None, stop_words)
-    content = content.filter(pc.match_substring_regex(content["word"], r"\pL"))  # not numbers
+    # Numbers have no senses.
+    content = vocabulary.commonest(None if by_lemma else top, stop_words, matching=r"\pL")
     taken = {tools.spell(forms[0]) for forms in named.values()}
     if not by_lemma:
-        words = content["word"][:top].to_pylist()
+        words = content["word"].to_pylist()
         return named, {word: [word] for word in words if word not in taken}
     lemmas = Lemmas(vocabulary.table()["word"].combine_chunks(), tools)
     ranked = [lemma for lemma in lemmas.commonest(content, top) if lemma not in stop_words]
