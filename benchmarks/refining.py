@@ -26,7 +26,9 @@ def mean_ari(instances, result, labelled):
     """On the lines that were not labelled."""
     tags = {tag["id"]: tag["sense"] for tag in pq.read_table(result.tags).to_pylist()}
     rest = [(each.word, each.sense, tags[each.id]) for each in instances if each.id not in labelled]
-    return 100 * score_labels(*map(list, zip(*rest, strict=True)), clusters=True).overall.macro_ari
+    return (
+        100 * score_labels(*map(list, zip(*rest, strict=True)), clusters=True).overall["macro_ari"]
+    )
 
 
 def accuracy(store, files, encoder):

@@ -5,15 +5,15 @@ import pytest
 
 from wsd_dask.arrays import unit_rows
 from wsd_dask.description.queue import lines_to_check
-from wsd_dask.discrimination.lessons import Examples, closeness_to_sense, learn
-from wsd_dask.tagging.pins import Label, Pins
+from wsd_dask.discrimination.lessons import SensedVectors, closeness_to_sense, learn
+from wsd_dask.tagging.pins import LineLabel, Pins
 
 # Groups 0 and 1 were found as one sense, and group 2 as another.
 GROUP = np.repeat([0, 1, 2], [120, 60, 100])
 FOUND = (GROUP == 2).astype(int)
 _rng = np.random.default_rng(0)
 VECTORS = unit_rows(np.eye(40)[GROUP] + 0.15 * _rng.normal(size=(280, 40))).astype(np.float32)
-SAMPLE = Examples(VECTORS, np.eye(2, dtype=np.float32)[FOUND])
+SAMPLE = SensedVectors(VECTORS, np.eye(2, dtype=np.float32)[FOUND])
 TYPICAL = np.argsort(-closeness_to_sense(VECTORS, FOUND))
 
 
@@ -70,5 +70,8 @@ LEFT, RIGHT = "It rained for a week, and the ", " of the river gave way at last.
     ],
 )
 def test_a_line_is_known_by_its_text(word, left, right, expected):
-    labels = [Label("bank", "", LEFT, "bank", RIGHT), Label("bank", "", "a", "bank", "shut")]
+    labels = [
+        LineLabel("bank", "", LEFT, "bank", RIGHT),
+        LineLabel("bank", "", "a", "bank", "shut"),
+    ]
     assert Pins(labels, ["bank", "shore"]).number_of(word, left, right) == expected

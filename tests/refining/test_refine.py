@@ -173,8 +173,7 @@ def test_the_inventory_is_the_same_as_csv_and_in_excel(found, tmp_path):
 class Topics(wsd.TextEncoder):
     def embed(self, snippets):
         texts = (set(text.lower().split()) for text in snippets.left + " " + snippets.right)
-        words = [word for own in TOPICS.values() for word in own]
-        return [[0.1] + [word in text for word in words] for text in texts]
+        return [[len(text.intersection(own)) for own in TOPICS.values()] for text in texts]
 
 
 @pytest.mark.parametrize(

@@ -58,6 +58,7 @@ class Discovery(ModelResult):
         same = self._given(ReadingOptions) | {
             "background": background,
             "drop_duplicates": given.drop_duplicates,
+            "exact": given.exact,
             "seed": given.seed,
         }
         return self.model.refine(instances or given.corpus, labels, **same | options)

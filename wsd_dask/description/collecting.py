@@ -13,10 +13,10 @@ from wsd_dask.contexts.batches import Batch
 from wsd_dask.contexts.blocks import Vectors
 from wsd_dask.contexts.classifier import Decision
 from wsd_dask.contexts.passages import lottery
+from wsd_dask.contexts.sketches import SKETCH_DIMENSIONS, sketch
 from wsd_dask.contexts.windows import Windows, WindowVocabulary
 from wsd_dask.description.paragraphs import paragraphs
 from wsd_dask.description.summary import FIELD
-from wsd_dask.discrimination.lessons import SKETCH_DIMENSIONS, sketch
 from wsd_dask.formats.labelled.keys import OTHER_SENSES
 from wsd_dask.store.segment import DOCUMENT_COLUMNS
 from wsd_dask.tagging.apply import Tagged

@@ -45,7 +45,7 @@ class Discovered:
 
     def fetch_model(self, cluster: Cluster) -> Model:
         """The model, cut loose from the job's store."""
-        return cluster.gather(cluster.submit(_detached, self.model))
+        return cluster.gather(cluster.submit(detached, self.model))
 
 
 def discover_senses(
@@ -146,7 +146,7 @@ def _assemble(
     return Model(inventory, classifier, search=search)
 
 
-def _detached(model: Model) -> Model:
+def detached(model: Model) -> Model:
     classifier = model.classifier
     if isinstance(classifier, ClusterClassifier) and isinstance(classifier.encoder, TextEncoder):
         classifier = replace(classifier, encoder=classifier.encoder.for_job(None), is_exact=False)

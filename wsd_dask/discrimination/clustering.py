@@ -14,13 +14,14 @@ from wsd_dask.contexts.classifier import Decision
 from wsd_dask.contexts.encoder import Encoder
 from wsd_dask.contexts.occurrences import Occurrences
 from wsd_dask.contexts.passages import passages
+from wsd_dask.contexts.sketches import unit_vectors
 from wsd_dask.contexts.student import Student, doubt
 from wsd_dask.contexts.text_encoder import Calibration, TextEncoder
 from wsd_dask.discrimination.correlated import FullGaussian, TiedGaussian
 from wsd_dask.discrimination.em import Mixture, posteriors
 from wsd_dask.discrimination.gaussian import Gaussian
 from wsd_dask.discrimination.kmeans import KMeans
-from wsd_dask.discrimination.lessons import Step, unit_vectors
+from wsd_dask.discrimination.lessons import Step
 from wsd_dask.discrimination.merging import Clusters
 from wsd_dask.discrimination.naive_bayes import NaiveBayes
 from wsd_dask.errors import WsdError

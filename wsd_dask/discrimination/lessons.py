@@ -12,10 +12,9 @@ from typing import Self
 
 import numpy as np
 
-from wsd_dask.arrays import Bools, Columns, Floats, Ints, State, prefixed, scramble, unit_rows
-from wsd_dask.contexts.blocks import Block, Vectors
+from wsd_dask.arrays import Bools, Columns, Floats, Ints, State, prefixed, unit_rows
+from wsd_dask.contexts.space import principal_axes
 
-SKETCH_DIMENSIONS = 128
 AXES = 48  # the directions in which a word's contexts vary most, and which are stretched
 OFFSET = 0.5  # keeps contexts near the word's mean, whose direction is chance, alike
 LOCALITY = 3.0  # how quickly a label's influence falls with the angle between two contexts
@@ -27,27 +26,6 @@ SHARPNESS = 5.5  # scales scores, which aim at 0 and 1, to log probabilities
 # moved. But not if their mean is far from the rest's: as a share of the sense's variance, the
 # squared distance may be that of chance, times a margin, and `DISTINCT` more.
 MOST_TYPICAL, ENOUGH_MOVED, CHANCE_MARGIN, DISTINCT = 0.98, 4, 1.5, 0.05
-
-
-def sketch(block: Block, rows: Ints | slice = slice(None)) -> Floats:
-    """These contexts in a few dimensions, at about the same angles, so that many can be kept.
-
-    Each dimension is added to one of the sketch's, with a sign; both are given by its hash.
-    """
-    dimensions: Ints
-    if isinstance(block, Vectors):
-        contexts, dimensions = block.rows(rows), np.arange(len(block.origin))
-    else:
-        contexts, dimensions = block.matrix[rows], block.informants
-    projection = np.zeros((len(dimensions), SKETCH_DIMENSIONS), np.float32)
-    signs = np.where(scramble(dimensions) & np.uint64(1), 1, -1)
-    projection[np.arange(len(dimensions)), dimensions % SKETCH_DIMENSIONS] = signs
-    return np.asarray(contexts @ projection, np.float32)
-
-
-def unit_vectors(block: Block) -> Floats:
-    """Contexts of any encoder, as lessons and divisions take them."""
-    return unit_rows(block.rows() if isinstance(block, Vectors) else sketch(block))
 
 
 def closeness_to_sense(vectors: Floats, senses: Ints) -> Floats:
@@ -68,12 +46,9 @@ class Likeness:
     def among(cls, vectors: Floats) -> Self:
         centre = vectors.mean(axis=0)
         centred = vectors - centre
-        is_wide = len(centred) < centred.shape[1]  # then the other product is the smaller
-        variances, axes = np.linalg.eigh(centred @ centred.T if is_wide else centred.T @ centred)
-        variances, axes = variances[::-1][:AXES], axes[:, ::-1][:, :AXES].T
-        spreads = np.sqrt(np.maximum(variances, 1e-3 * variances[0]) + 1e-12)
-        axes = unit_rows(axes @ centred) if is_wide else axes
-        axes = axes * np.sqrt(spreads / spreads[-1] - 1)[:, None]
+        squares, axes = principal_axes(centred, AXES)
+        spreads = np.sqrt(np.maximum(squares, 1e-3 * squares[:1]))
+        axes = axes * np.sqrt(spreads / spreads[-1:] - 1)[:, None]
         stretched = centred + centred @ axes.T @ axes
         size = np.sqrt((stretched**2).sum(axis=1).mean())
         return cls(centre, axes, np.array([1 / max(size, 1e-6)], np.float32))
@@ -89,7 +64,7 @@ class Likeness:
 
 
 @dataclass(frozen=True)
-class Examples(Columns):
+class SensedVectors(Columns):
     """Contexts of one word, with the senses' probabilities before a lesson."""
 
     vectors: Floats
@@ -172,7 +147,7 @@ def steps_from(state: State) -> list[tuple[Step, ...]]:
 
 
 def learn(
-    sample: Examples, is_free: Bools, labelled: Examples, labels: Ints, senses: int
+    sample: SensedVectors, is_free: Bools, labelled: SensedVectors, labels: Ints, senses: int
 ) -> Lesson:
     """``is_free`` marks the sample's unlabelled contexts. Labels may name senses that are new."""
     earlier = sample.probabilities.shape[1]
@@ -185,7 +160,7 @@ def learn(
     found = free.probabilities.argmax(axis=1)
     members = [_spread(np.flatnonzero(found == sense)) for sense in np.flatnonzero(stands)]
     members = [rows for rows in members if len(rows)]
-    contexts = Examples.concatenate([labelled, *(free[rows] for rows in members)])
+    contexts = SensedVectors.concatenate([labelled, *(free[rows] for rows in members)])
     sizes = np.array([1] * len(labels) + [len(rows) for rows in members])
     means = np.repeat(np.diag(1 / sizes), sizes, axis=1)
     before = means @ contexts.probabilities
@@ -205,12 +180,14 @@ def _spread(rows: Ints) -> Ints:
     return rows[:: max(1, -(-len(rows) // MEMBERS))]
 
 
-def _given_up(sample: Examples, is_free: Bools, labelled: Examples, labels: Ints) -> Bools:
+def _given_up(
+    sample: SensedVectors, is_free: Bools, labelled: SensedVectors, labels: Ints
+) -> Bools:
     """The senses that no label names, and whose typical contexts the labels put elsewhere.
 
     Moving a distinct part of a sense, however typical, says nothing of the rest of it.
     """
-    both = Examples.concatenate([sample, labelled])
+    both = SensedVectors.concatenate([sample, labelled])
     found = both.probabilities.argmax(axis=1)
     typicality = closeness_to_sense(both.vectors, found) * both.probabilities.max(axis=1)
     is_labelled = np.arange(len(both)) >= len(sample)

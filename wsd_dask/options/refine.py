@@ -28,4 +28,5 @@ class RefineOptions(SourceOptions):
     background: Annotated[
         Corpus, about("The corpus that `wsd discover` learnt from, if that was another.")
     ] = ()
+    exact: Annotated[bool, about("Have a pretrained encoder read every occurrence.")] = False
     seed: Annotated[int, about("Seed of every random choice.", ge=0, lt=2**32)] = 0

@@ -15,7 +15,7 @@ from wsd_dask.formats.tables import TABLE_SUFFIXES, find_header, table_rows, tab
 from wsd_dask.language.spelling import normalize
 from wsd_dask.options.instances import describe_sources, is_location
 from wsd_dask.tagging.model import Model
-from wsd_dask.tagging.pins import Label
+from wsd_dask.tagging.pins import LineLabel
 
 KEPT_CHARACTERS = 500  # of an instance's text, on each side of its word
 _NO = ("no", "n", "false", "0")
@@ -33,7 +33,7 @@ class Corrections:
     """Words are spelled as in the model. A sense is as the user wrote it: an id, or any name."""
 
     renamings: list[Renaming] = field(default_factory=list)
-    labels: list[Label] = field(default_factory=list)  # one with no sense takes a label away
+    labels: list[LineLabel] = field(default_factory=list)  # one with no sense takes a label away
     # For each of the labels that may be merely a row of the model's own tags, its probability.
     tagged: dict[int, float] = field(default_factory=dict)
 
@@ -91,7 +91,7 @@ class _Reader:
             runs.add((word, cells.get("model", "").strip()))
             line = [cells.get(column, "") for column in ("left", "keyword", "right", "document")]
             if line[1].strip():
-                self.corrections.labels.append(Label(word, sense, *line))
+                self.corrections.labels.append(LineLabel(word, sense, *line))
             elif sense:
                 self.corrections.renamings.append(Renaming(word, sense, name))
         for word, lineage in runs:
@@ -112,7 +112,7 @@ class _Reader:
                 self.corrections.tagged[len(labels)] = _number(fields[TAGGED_PROBABILITY])
             labels.append(label)
 
-    def _labels(self, instances: list[Instance]) -> Iterator[tuple[Label, dict[str, str]]]:
+    def _labels(self, instances: list[Instance]) -> Iterator[tuple[LineLabel, dict[str, str]]]:
         for each in instances:
             if each.sense and (word := self._word(each.word)):
                 left, right = each.text[: each.start], each.text[each.end :]
@@ -122,7 +122,7 @@ class _Reader:
                     right[:KEPT_CHARACTERS],
                 )
                 sense = " ".join(each.sense.split())
-                yield Label(word, sense, *line, each.document or ""), dict(each.fields)
+                yield LineLabel(word, sense, *line, each.document or ""), dict(each.fields)
 
     def _word(self, given: str) -> str | None:
         number = self._number_of.get(given, self._number_of.get(normalize(given)))

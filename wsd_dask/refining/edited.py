@@ -11,7 +11,7 @@ from wsd_dask.errors import WsdError
 from wsd_dask.refining.corrections import Corrections
 from wsd_dask.refining.revising import Revision
 from wsd_dask.tagging.model import Model, best_senses
-from wsd_dask.tagging.pins import Label, Pins
+from wsd_dask.tagging.pins import LineLabel, Pins
 
 ROUNDING = 0.006  # a spreadsheet may have saved two decimals
 
@@ -25,7 +25,7 @@ def labels_meant(
     model: Model,
     revision: Revision,
     corrections: Corrections,
-) -> list[Label]:
+) -> list[LineLabel]:
     """The labels, less a concordance's unchanged rows: pinning those would freeze every guess."""
     if not corrections.tagged:
         return corrections.labels

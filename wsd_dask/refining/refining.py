@@ -10,8 +10,8 @@ from wsd_dask.discrimination.lessons import Lesson
 from wsd_dask.errors import WsdError
 from wsd_dask.refining.corrections import Corrections
 from wsd_dask.refining.edited import labels_meant
+from wsd_dask.refining.learning import learn_corrections
 from wsd_dask.refining.revising import Revision
-from wsd_dask.refining.teaching import teach
 from wsd_dask.tagging.model import Model
 from wsd_dask.tagging.pins import NONE
 
@@ -43,7 +43,9 @@ def refine_model(
                 f"'{model.words[number]}' does not occur in the corpus. Name the one that its "
                 "senses were found in."
             )
-    refined = teach(cluster, batches, revision.model, counts, relabelled, divisions, seed)
+    refined = learn_corrections(
+        cluster, batches, revision.model, counts, relabelled, divisions, seed
+    )
     if gone := [
         s for s in _given_up(refined) if s not in _given_up(model) and s not in revision.added
     ]:

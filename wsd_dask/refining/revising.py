@@ -8,7 +8,7 @@ from wsd_dask.errors import WsdError
 from wsd_dask.language.spelling import normalize
 from wsd_dask.refining.corrections import Renaming
 from wsd_dask.tagging.model import Model
-from wsd_dask.tagging.pins import NONE, Label, Pins
+from wsd_dask.tagging.pins import NONE, LineLabel, Pins
 
 
 class Revision:
@@ -67,7 +67,7 @@ class Revision:
             self._names |= {each: renaming.name or each for each in (sense, *followers)}
         self.changed |= {word for word in before if before[word] != self._merging(word)}
 
-    def pin(self, labels: Iterable[Label]) -> None:
+    def pin(self, labels: Iterable[LineLabel]) -> None:
         for label in labels:
             if label.sense:
                 label = replace(label, sense=self._find_or_add(label.word, label.sense))

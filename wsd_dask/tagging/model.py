@@ -13,6 +13,7 @@ import numpy as np
 from wsd_dask.arrays import Bools, Floats, Ints, groups_of
 from wsd_dask.contexts.classifier import Classifier, Decision
 from wsd_dask.contexts.occurrences import Occurrences, Targets, find
+from wsd_dask.contexts.student import Student
 from wsd_dask.discrimination.clustering import ClusterClassifier, Clustering
 from wsd_dask.discrimination.lessons import Step
 from wsd_dask.formats.records import Instance
@@ -21,7 +22,7 @@ from wsd_dask.identification.inventory import Inventory
 from wsd_dask.identification.overrides import Override, Overrides
 from wsd_dask.language.spelling import normalize
 from wsd_dask.language.tokens import Tokens
-from wsd_dask.tagging.pins import Label, Pins
+from wsd_dask.tagging.pins import LineLabel, Pins
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +50,7 @@ class Model:
     overrides: Sequence[Override] = ()
     names: Mapping[str, str] = field(default_factory=dict)  # that the user gave, by sense id
     search: Mapping[str, bool] = field(default_factory=dict)  # the options of `Targets`
-    labels: Sequence[Label] = ()  # the lines that a user has pinned to senses, oldest first
+    labels: Sequence[LineLabel] = ()  # the lines that a user has pinned to senses, oldest first
 
     def predict(self, texts: Any) -> list[Tag]:
         """Tag every use of the model's words, in this process.
@@ -91,22 +92,29 @@ class Model:
 
     @property
     def method(self) -> str:
+        """Such as ``linear``, ``cloze`` or a pretrained network's name."""
         encoder = self.classifier.encoder
-        return self.classifier.kind if self.is_trained or encoder is None else encoder.kind()
+        if self.is_trained or encoder is None:
+            return self.classifier.kind
+        return getattr(encoder, "name", encoder.kind().rpartition(":")[2])
 
     @property
     def clusterings(self) -> Sequence[Clustering]:
         """For each word of a discovered model."""
         return self.classifier.clusterings if isinstance(self.classifier, ClusterClassifier) else ()
 
-    def taught(self, steps: Mapping[int, tuple[Step, ...]]) -> "Model":
-        """A discovered model in which these words' clusterings have other steps."""
+    def taught(
+        self, steps: Mapping[int, tuple[Step, ...]], students: Mapping[int, Student] | None = None
+    ) -> "Model":
+        """A discovered model in which these words have other steps, or other students."""
         assert isinstance(self.classifier, ClusterClassifier)
         clusterings = [
             replace(own, steps=steps.get(word, own.steps))
             for word, own in enumerate(self.clusterings)
         ]
-        return replace(self, classifier=replace(self.classifier, clusterings=clusterings))
+        students = {**self.classifier.students, **(students or {})}
+        classifier = replace(self.classifier, clusterings=clusterings, students=students)
+        return replace(self, classifier=classifier)
 
     @property
     def language(self) -> str:

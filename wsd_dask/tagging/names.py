@@ -6,7 +6,7 @@ from wsd_dask.errors import WsdError
 from wsd_dask.formats.tables import read_table, write_table
 from wsd_dask.language.spelling import normalize
 from wsd_dask.tagging.model import Model
-from wsd_dask.tagging.pins import Label
+from wsd_dask.tagging.pins import LineLabel
 
 NAMES, PINNED = "senses.csv", "pinned.csv"
 
@@ -41,11 +41,11 @@ def write_pinned(path: Path, model: Model) -> None:
     write_table(path, map(vars, model.labels))
 
 
-def read_pinned(path: Path, model: Model) -> list[Label]:
+def read_pinned(path: Path, model: Model) -> list[LineLabel]:
     senses, labels = set(model.inventory.all_senses), []
     columns = ["word", "sense", "left", "keyword", "right"]
     for number, row in read_table(path, columns, language=model.language):
-        label = Label(**{name: row[name] for name in columns}, document=row.get("document", ""))
+        label = LineLabel(**{name: row[name] for name in columns}, document=row.get("document", ""))
         if (label.word, label.sense) not in senses:
             raise WsdError(
                 f"{path}, row {number}: '{label.word}' has no sense '{label.sense}'. In this file, "

@@ -22,7 +22,7 @@ LEAST_OVERLAP = 40
 
 
 @dataclass(frozen=True)
-class Label:
+class LineLabel:
     """A use of a word, with the id of its sense. Blanks beside the keyword may have been lost."""
 
     word: str
@@ -40,7 +40,7 @@ Sides = tuple[bytes, bytes]
 class Pins:
     """An index of labels by their text."""
 
-    def __init__(self, labels: Sequence[Label], words: Sequence[str]) -> None:
+    def __init__(self, labels: Sequence[LineLabel], words: Sequence[str]) -> None:
         self._words = words
         self._sides: list[Sides] = []
         self._by_opening: dict[tuple[object, ...], list[int]] = defaultdict(list)
@@ -49,7 +49,7 @@ class Pins:
         for label in labels:
             self.add(label)
 
-    def add(self, label: Label) -> None:
+    def add(self, label: LineLabel) -> None:
         sides = _sides(label.left, label.right)
         for opening in _openings(label.word, sides):
             self._by_opening[opening].append(len(self._sides))
