@@ -34,7 +34,9 @@ class MiningJob:
         self._excluded = read_excluded(options)
         language = options.language or language_of(self.labelled, options.corpus)
         self.options = replace(options, language=language)
-        self._encoder = choose_encoder(options.encoder, language) if options.encoder else None
+        self._encoder = (
+            choose_encoder(options.encoder, language, prompted=False) if options.encoder else None
+        )
 
     @property
     def is_small(self) -> bool:

@@ -62,7 +62,9 @@ class TrainingJob:
         overrides.require_readings({*compress(self.inventory.words, self.inventory.are_readings)})
         self._announce_limits(overrides)
         self._encoder: VectorEncoder[Any] | None = (
-            None if options.encoder == "cloze" else choose_encoder(options.encoder, language)
+            None
+            if options.encoder == "cloze"
+            else choose_encoder(options.encoder, language, prompted=False)
         )
         self.tried: list[CorpusUse] = []
 
