@@ -45,6 +45,15 @@ def test_a_well_rounded_set_teaches_a_word_that_the_built_in_model_only_looks_up
     assert (read[0][-1], read[1][-2]) == ("dao5", "dao4")
 
 
+def test_labels_decide_a_neutral_tone_unless_asked_otherwise():
+    labelled = labels("fu2", "他的衣【服】很新", "这是【服】装店")
+    (on_builtin,), (alone,), (asked,) = (
+        readings(wsd_dask.train(labelled, **options), ["这衣服脏了"])
+        for options in ({}, {"builtin": False}, {"builtin": False, "neutral_tones": True})
+    )
+    assert (on_builtin[2], alone[2], asked[2]) == ("fu2", "fu2", "fu5")
+
+
 def test_a_saved_model_reads_as_it_did(tmp_path):
     result = wsd_dask.train(labels("han4", "老爸【和】老妈出门了"), output=tmp_path / "model")
     texts = [*ORDINARY, "老爸和老妈"]

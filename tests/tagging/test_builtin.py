@@ -149,7 +149,7 @@ def test_the_command_starts_without_heavy_libraries():
     assert json.loads(piped.stdout)["readings"] == ["nar3", ""]
 
 
-@pytest.mark.parametrize(("name", "floor"), [("g2pl/dev.sent", 0.98), ("cpp/test.sent", 0.97)])
+@pytest.mark.parametrize(("name", "floor"), [("g2pl/dev.sent", 0.985), ("cpp/test.sent", 0.97)])
 def test_accuracy_on_held_out_labels(reader, shared, name, floor):
     instances = read_instances([shared / "labelled" / name])
     pairs = zip(instances, reader.read([each.text for each in instances]), strict=True)

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 import pyarrow as pa
@@ -16,7 +16,6 @@ import pyarrow.compute as pc
 
 from wsd_dask.arrays import Floats, State, positions_in, unit_rows
 from wsd_dask.contexts.encoder import Thresholds, VectorEncoder
-from wsd_dask.contexts.kept_vectors import KeptVectors
 from wsd_dask.contexts.occurrences import Occurrences
 from wsd_dask.contexts.passages import lottery
 from wsd_dask.contexts.snippets import Snippets
@@ -24,6 +23,9 @@ from wsd_dask.contexts.space import Space
 from wsd_dask.contexts.student import Glance
 from wsd_dask.errors import WsdError
 from wsd_dask.language.tokens import Tokens
+
+if TYPE_CHECKING:  # it loads Zarr, which `wsd pinyin` has no time for
+    from wsd_dask.contexts.kept_vectors import KeptVectors
 
 USUAL_ALIKE = 0.84
 _BYTES_PER_TOKEN = 8
@@ -65,7 +67,7 @@ class TextEncoder(VectorEncoder[Snippets]):
 
     is_costly: ClassVar[bool] = True
 
-    _kept: KeptVectors | None = None
+    _kept: "KeptVectors | None" = None
     _hidden: tuple[str, ...] = ()
     _calibration: Calibration | None = None
 
@@ -77,7 +79,7 @@ class TextEncoder(VectorEncoder[Snippets]):
         """A name that changes whenever `embed` might. With one, a store keeps the vectors."""
         return None
 
-    def for_job(self, kept: KeptVectors | None, hidden: tuple[str, ...] = ()) -> Self:
+    def for_job(self, kept: "KeptVectors | None", hidden: tuple[str, ...] = ()) -> Self:
         """A copy that embeds no snippet twice, and is never shown the ``hidden`` words."""
         return self._with(_kept=kept, _hidden=hidden)
 
@@ -86,7 +88,7 @@ class TextEncoder(VectorEncoder[Snippets]):
         return self._with(_calibration=calibration)
 
     @property
-    def kept(self) -> KeptVectors | None:
+    def kept(self) -> "KeptVectors | None":
         return self._kept
 
     @property

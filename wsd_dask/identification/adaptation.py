@@ -38,7 +38,7 @@ def adapt_word(own: Examples, folds: Ints, inputs: Inputs, word: int) -> Regress
     votes = own.builtin_votes[:, :senses]
     votes = votes + (votes > 0) * _UNLABELLED_BONUS * (np.arange(senses) >= labelled)
     dense = np.zeros((own.vectors.shape[1], senses))
-    general = Regression(own.keys[:0, 0], np.zeros((0, senses)), dense)
+    regression = Regression(own.keys[:0, 0], np.zeros((0, senses)), dense)
     assert inputs.builtin is not None
     usual = inputs.builtin.inventory.commonest.get(simplified(inputs.inventory.words[word]))
     if usual is None:  # the built-in model only looks this word up, so its vote must be outweighed
@@ -48,13 +48,15 @@ def adapt_word(own: Examples, folds: Ints, inputs: Inputs, word: int) -> Regress
         names, shown = inputs.inventory.senses[word], own[folds >= 0]
         is_fair = usual in names and _has_enough(shown, names.index(usual)) and _agrees(shown)
     if is_fair and _does_no_harm(own, folds, votes, inputs):
-        general = _widened(fit_word(own, inputs, labelled), senses)
+        regression = _widened(fit_word(own, inputs, labelled), senses)
     is_labelled = ~own.is_mined
     own, votes = own[is_labelled], votes[is_labelled]
-    scores = votes + general.scores(own.keys, own.vectors)
-    if (scores.argmax(1) == own.sense).all():
-        return general
-    return _added(general, _fit_narrowly(own, scores, inputs))
+    # First the longer word that holds the target, so that a correction goes for all its uses.
+    for families in (("host",), NARROW):
+        scores = votes + regression.scores(own.keys, own.vectors)
+        if (scores.argmax(1) != own.sense).any():
+            regression = _added(regression, _fit_narrowly(own, scores, inputs, families))
+    return regression
 
 
 def _has_enough(labelled: Examples, usual: int) -> bool:
@@ -83,10 +85,12 @@ def _does_no_harm(own: Examples, folds: Ints, votes: Floats, inputs: Inputs) -> 
     return mean_recall(scores) >= mean_recall(votes) - _TOLERANCE
 
 
-def _fit_narrowly(own: Examples, scores: Floats, inputs: Inputs) -> Regression:
+def _fit_narrowly(
+    own: Examples, scores: Floats, inputs: Inputs, kept: tuple[str, ...]
+) -> Regression:
     features = inputs.features
     families = [feature.family for feature in features.features]
-    keys = own.keys * np.isin(families, NARROW)
+    keys = own.keys * np.isin(families, kept)
     # A host that is the target alone is no narrower than the target.
     keys[own.is_whole_word, families.index("host")] = ABSENT
     nothing = own.vectors[:, :0]

@@ -21,7 +21,7 @@ MINED_WEIGHT = 0.5
 """Of a mined instance, where the mean labelled one has 1."""
 
 LABELS_AGAINST_A_NEUTRAL_TONE = 6
-"""So many labels overrule CC-CEDICT's neutral tone in a word. Any other reading takes one."""
+"""With ``neutral_wins``, so many labels overrule one in a word. Any other reading takes one."""
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,8 @@ def _votes(
         voter, at = RuleVoter(inputs.rules), voting.places(text, found)
         (ruled,) = replace(voting, voters=[voter]).by_voter(text, found)
         rule, phrase = voter.rulings(text).rule[at], text.votes.phrase[CEDICT, at].astype(np.int64)
-        strength = (rule == KNOWN_WORD) + (rule == NEUTRAL) / LABELS_AGAINST_A_NEUTRAL_TONE
+        is_neutral = (rule == NEUTRAL) & inputs.rules.neutral_wins
+        strength = (rule == KNOWN_WORD) + is_neutral / LABELS_AGAINST_A_NEUTRAL_TONE
         objection = strength * (ruled[np.arange(len(found)), sense] == 0)
     return by_phrases, by_builtin, phrase, objection
 

@@ -84,10 +84,11 @@ class Identifier:
 
 
 def _state_of(linear: Linear) -> State:
-    inputs, settings = linear.inputs, {}
+    inputs = linear.inputs
+    settings: dict[str, Any] = {}
     arrays = {"dense": linear.dense, **prefixed("sparse", linear.sparse.to_arrays())}
     if inputs.rules:
-        settings["overruled"] = list(inputs.rules.overruled)
+        settings |= {"overruled": [*inputs.rules.overruled], "neutral": inputs.rules.neutral_wins}
     if inputs.copied_dictionary:
         arrays |= prefixed("dictionary", inputs.copied_dictionary.to_arrays())
     if inputs.builtin and linear.bonus is not None:
@@ -100,7 +101,7 @@ def _state_of(linear: Linear) -> State:
 def _linear_of(state: State, inventory: Inventory, encoder: VectorEncoder[Any] | None) -> Linear:
     rules = builtin = None
     if "overruled" in state.settings:
-        rules = ReadingRules(tuple(state.settings["overruled"]))
+        rules = ReadingRules(tuple(state.settings["overruled"]), state.settings["neutral"])
     if own := state.settings.get("builtin"):
         words = replace(Inventory(**own["inventory"]), user_dictionary=())
         builtin = _linear_of(State(own, state.arrays_of("builtin")), words, None)

@@ -50,12 +50,13 @@ class Inputs:
         inventory: Inventory,
         encoder: VectorEncoder[Any] | None = None,
         builtin: "Linear | None" = None,
+        neutral_wins: bool = False,
     ) -> "Inputs":
         """For a new model."""
         if not any(inventory.are_readings):
             return cls(inventory, encoder)
         inventory = with_other_readings(inventory, builtin.inventory if builtin else None)
-        return cls(inventory, encoder, None if builtin else ReadingRules(), builtin)
+        return cls(inventory, encoder, None if builtin else ReadingRules((), neutral_wins), builtin)
 
     @property
     def dictionary(self) -> Dictionary | None:

@@ -25,7 +25,7 @@ from wsd_dask.identification.linear import Inputs, Linear
 from wsd_dask.identification.logistic import Regression
 from wsd_dask.identification.weights import Weights
 from wsd_dask.language.pinyin import installed_dictionary
-from wsd_dask.language.reading_rules import CEDICT, ReadingRules
+from wsd_dask.language.reading_rules import CEDICT
 
 FOLDS = 4
 NO_FOLD = -1
@@ -142,7 +142,7 @@ class LinearTrainer:
         inputs, bonus = self.inputs if with_vectors else replace(self.inputs, encoder=None), None
         if inputs.rules:
             overruled = sorted({word for _, own in parts for word in own})
-            inputs = replace(inputs, rules=ReadingRules(tuple(overruled)))
+            inputs = replace(inputs, rules=replace(inputs.rules, overruled=tuple(overruled)))
         if inputs.builtin:
             labelled = np.zeros(len(words), np.int64)
             np.maximum.at(labelled, self._target, self._sense + 1)

@@ -102,7 +102,7 @@ class TrainingJob:
         options, encoder = self.options, self._encoder
         if miner and options.cloze and not encoder:
             encoder = _learnt_encoder(cluster, miner.store)
-        inputs = Inputs.of(inventory, encoder, builtin)
+        inputs = Inputs.of(inventory, encoder, builtin, options.neutral_tones)
         trainer = LinearTrainer(cluster, self.instances, inputs, options.seed)
         if miner is None:
             return trainer.fit()
@@ -169,6 +169,8 @@ def _check(options: TrainOptions) -> None:
         raise WsdError("--smoothing and --prior are for --model ensemble.")
     if options.model == "ensemble" and options.encoder != "cloze":
         raise WsdError("--encoder is for --model linear.")
+    if options.neutral_tones and (options.builtin or options.model == "ensemble"):
+        raise WsdError("--neutral-tones is for a linear model with --no-builtin.")
     if not options.corpus and (options.ngram or any(listed(options.ratio))):
         raise WsdError("--ngram and --ratio are for mining. Name a --corpus too.")
     sweeps = (options.ngram, options.ratio, options.smoothing)

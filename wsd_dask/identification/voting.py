@@ -18,11 +18,18 @@ from wsd_dask.language.pinyin import (
     readings_in_phrases,
     syllables_of,
 )
-from wsd_dask.language.reading_rules import RULE_NAMES, ReadingRules, Rulings, readings_by_rule
+from wsd_dask.language.reading_rules import (
+    NEUTRAL,
+    RULE_NAMES,
+    ReadingRules,
+    Rulings,
+    readings_by_rule,
+)
 from wsd_dask.language.scripts import code_points, simplified, text_of
 
 _PHRASE_WEIGHTS = np.array([0.0, 0.4, 1.3, 1.2, 1.6])  # by how the phrase fits the words
 _RULE_WEIGHTS = np.array([0.0, 3.0, 6.0, 20.0, 20.0, 20.0])  # in the order of `RULE_NAMES`
+_BUT_FOR_NEUTRAL = _RULE_WEIGHTS * (np.arange(len(RULE_NAMES)) != NEUTRAL)
 
 
 def with_other_readings(inventory: Inventory, builtin: Inventory | None = None) -> Inventory:
@@ -83,7 +90,8 @@ class RuleVoter:
 
     def ballots(self, text: KeyedText) -> tuple[Ints, Floats]:
         rule, syllable = self.rulings(text)
-        return syllable, _RULE_WEIGHTS.take(rule)
+        weights = _RULE_WEIGHTS if self.rules.neutral_wins else _BUT_FOR_NEUTRAL
+        return syllable, weights.take(rule)
 
     def reason(self, text: KeyedText, at: int) -> str:
         return RULE_NAMES[self.rulings(text).rule[at]]

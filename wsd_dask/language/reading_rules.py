@@ -82,13 +82,17 @@ class Rulings(NamedTuple):
 
 @dataclass(frozen=True)
 class ReadingRules:
-    """``overruled`` has the words that a model's labels read otherwise than CC-CEDICT does."""
+    """``overruled`` has the words that a model's labels read otherwise than CC-CEDICT does.
+
+    Neutral tones hold for the characters that a model decides only if ``neutral_wins``.
+    """
 
     overruled: Sequence[str] = ()
+    neutral_wins: bool = False
 
-    def __reduce__(self) -> tuple[type["ReadingRules"], tuple[Sequence[str]]]:
+    def __reduce__(self) -> tuple[type["ReadingRules"], tuple[Sequence[str], bool]]:
         """The tables are made again from the dictionary that is installed."""
-        return ReadingRules, (self.overruled,)
+        return ReadingRules, (self.overruled, self.neutral_wins)
 
     def apply(self, text: Segmented, votes: Votes) -> Rulings:
         rulings = np.zeros((2, len(text.characters)), np.int64)

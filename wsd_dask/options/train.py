@@ -41,6 +41,10 @@ class TrainOptions(MiningOptions):
     builtin: Annotated[
         bool, about("For Mandarin readings, build the linear model on the built-in one.")
     ] = True
+    neutral_tones: Annotated[
+        bool,
+        about("With --no-builtin, CC-CEDICT's neutral tones win over a few labels' full ones."),
+    ] = False
     cloze: Annotated[bool, about("Try the corpus's cloze features in the linear model.")] = True
     ngram: Annotated[
         Sweep[Ngram], about("Words in a mining pattern. Default: 3,2, or 3 for the ensemble.")
