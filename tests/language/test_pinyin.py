@@ -20,6 +20,8 @@ def test_the_tables_are_those_that_importing_the_packages_gives():
         for number, phrase in list(enumerate(table))[::97]:
             if len(phrase) == len(table[phrase]) > 1 and not {"一", "不"} & set(phrase):
                 ours = source.readings[source.bounds[number] : source.bounds[number + 1]]
+                places = slice(*source.bounds[number : number + 2])
+                assert [*source.has_alternatives[places]] == [len(c) > 1 for c in table[phrase]]
                 assert [dictionary.syllables[each] for each in ours] == [
                     canonical_reading(choices[0], bare_is_neutral=True) for choices in table[phrase]
                 ]

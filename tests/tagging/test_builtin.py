@@ -47,6 +47,7 @@ def test_it_is_small_and_holds_no_dictionary():
         ("太简单老师说", "tai4 jian3 dan1 lao3 shi1 shuo1"),
         ("百姓乐了", "bai3 xing4 le4 le5"),
         ("他去了六安和蚌埠", "ta1 qu4 le5 lu4 an1 he2 beng4 bu4"),
+        ("大夫在单县", "dai4 fu5 zai4 shan4 xian4"),
         ("他看著我", "ta1 kan4 zhe5 wo3"),
         ("這是著名的乾隆", "zhe4 shi4 zhu4 ming2 de5 qian2 long2"),
         ("毛巾乾了", "mao2 jin1 gan1 le5"),

@@ -147,20 +147,40 @@ class Phrases:
 def _match(
     units: Ints, bounds: Ints, shift: np.uint64, starts: Ints, stored: Ints, phrase: Ints
 ) -> Ints:
-    found = []
+    """All starts advance together, a unit at a time, so that their reads of memory overlap."""
+    count = bounds[-1] if len(bounds) else 0
+    begins, limits, places = np.arange(count), np.empty(count, np.int64), np.empty(count, np.int64)
+    keys, before = np.zeros(count, np.uint64), np.zeros(count + 1, np.int64)
     for run in range(len(bounds) - 1):
         for start in range(bounds[run], bounds[run + 1]):
-            key = np.uint64(0)
-            for last in range(start, bounds[run + 1]):
-                key = scrambled(key + np.uint64(units[last]))
-                at = starts[key >> shift]
-                while stored[at] < key:
-                    at += 1
-                if stored[at] != key or at == len(phrase):
-                    break
-                if phrase[at] >= 0:
-                    found.append((int(phrase[at]), start, last + 1))
+            limits[start] = bounds[run + 1]
+    found, length = [], 0
+    while count:
+        for i in range(count):
+            keys[i] = scrambled(keys[i] + np.uint64(units[begins[i] + length]))
+            places[i] = starts[keys[i] >> shift]
+        for i in range(count):
+            places[i] += stored[places[i]] < keys[i]
+        alive, length = 0, length + 1
+        for i in range(count):
+            at, key, start = places[i], keys[i], begins[i]
+            while stored[at] < key:
+                at += 1
+            begins[alive], keys[alive], places[alive] = start, key, at
+            alive += (stored[at] == key) & (at < len(phrase))
+        count = 0
+        for i in range(alive):
+            start = begins[i]
+            if phrase[places[i]] >= 0:
+                found.append((int(phrase[places[i]]), start, start + length))
+                before[start + 1] += 1
+            begins[count], keys[count] = start, keys[i]
+            count += start + length < limits[start]
+    for start in range(len(before) - 1):
+        before[start + 1] += before[start]
     matches = np.empty((3, len(found)), np.int64)
-    for i in range(len(found)):
-        matches[0, i], matches[1, i], matches[2, i] = found[i]
+    for number, start, stop in found:
+        at = before[start]
+        matches[0, at], matches[1, at], matches[2, at] = number, start, stop
+        before[start] += 1
     return matches

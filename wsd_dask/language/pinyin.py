@@ -1,22 +1,22 @@
 """What the dictionaries say: the readings of characters, and of phrases found in a text."""
 
-import gc
-import json
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from importlib.util import find_spec
-from itertools import chain, compress, count
-from operator import itemgetter
-from pathlib import Path
-from typing import Any, NamedTuple
+from itertools import compress, count
+from typing import NamedTuple
 
 import numpy as np
 
 from wsd_dask.arrays import Bools, Ints, bounds_of
 from wsd_dask.language.kernels import optional_kernel
 from wsd_dask.language.lookup import Phrases
+from wsd_dask.language.phrase_files import (
+    PhraseTable,
+    cedict_phrases,
+    character_readings,
+    pypinyin_phrases,
+)
 from wsd_dask.language.readings import is_chinese, numbered, split_reading
 from wsd_dask.language.scripts import code_points
 
@@ -30,9 +30,6 @@ NO_READING = 0
 _CHARACTERS = 0x110000
 # pypinyin's phrases write the tone sandhi of these two characters.
 _WITHOUT_SANDHI = ("一", "yi2", "yi1"), ("一", "yi4", "yi1"), ("不", "bu2", "bu4")
-
-MarkedPhrases = Mapping[str, Sequence[Sequence[str]]]
-"""For each character of each phrase, its possible syllables with tone marks."""
 
 
 def syllables_of(word: str, sense: str) -> list[str]:
@@ -158,40 +155,6 @@ def _read(characters: Ints, commonest: Ints, voted: Ints, fits: Ints) -> Ints:
     return syllables
 
 
-def _package_folder(package: str) -> Path:
-    """Importing pypinyin would build its segmenter, which takes longer than all else here."""
-    spec = find_spec(package)
-    assert spec is not None
-    return Path(spec.origin or "").parent
-
-
-def _pypinyin_table(name: str) -> Any:
-    return json.loads((_package_folder("pypinyin") / f"{name}.json").read_bytes())
-
-
-def _cedict_phrases() -> MarkedPhrases:
-    """Each of these modules is one table that is JSON but for its quotes, and imports pypinyin."""
-    phrases: dict[str, Any] = {}
-    folder = _package_folder("pypinyin_dict") / "phrase_pinyin_data"
-    for module in sorted(folder.glob("cc_cedict_*.py")):
-        source = module.read_text("utf-8")
-        table = source[source.index("{") : source.rindex("}")].rstrip(", \n") + "}"
-        phrases |= json.loads(table.replace("'", '"'))
-    return phrases
-
-
-@contextmanager
-def _without_collection() -> Iterator[None]:
-    """Looking for cycles among the packages' half a million lists triples the time to load them."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
 class _SyllableNumbers(dict[str, int]):
     """Numbers syllables as they come, by their spelling with a tone mark."""
 
@@ -205,39 +168,36 @@ class _SyllableNumbers(dict[str, int]):
 
 @cache
 def installed_dictionary() -> Dictionary:
-    """Built from the packages in each process, in a quarter of a second."""
-    with _without_collection():
-        numbers = _SyllableNumbers()
-        alone = _pypinyin_table("pinyin_dict")
-        points = np.repeat([*map(int, alone)], [each.count(",") + 1 for each in alone.values()])
-        listed = ",".join(alone.values()).split(",")
-        syllables = np.fromiter(map(numbers.__getitem__, listed), np.int32)
-        packed = [
-            _pack(_pypinyin_table("phrases_dict"), numbers),
-            _pack(_cedict_phrases(), numbers),
-        ]
+    """Built from the packages' files in each process."""
+    numbers, alone = _SyllableNumbers(), character_readings()
+    points = np.repeat([*map(int, alone)], [each.count(",") + 1 for each in alone.values()])
+    listed = ",".join(alone.values()).split(",")
+    syllables = np.fromiter(map(numbers.__getitem__, listed), np.int32)
+    packed = [_pack(pypinyin_phrases(), numbers), _pack(cedict_phrases(), numbers)]
     entries = np.column_stack([points.astype(np.int32), syllables])
     neutral = (f"{syllable[:-1]}5" for syllable in numbers.syllables if syllable)
     return Dictionary([*dict.fromkeys([*numbers.syllables, *neutral])], entries, packed)
 
 
-def _pack(source: MarkedPhrases, numbers: _SyllableNumbers) -> PhraseList:
+def _pack(table: PhraseTable, numbers: _SyllableNumbers) -> PhraseList:
     """Phrases keep their numbers. One that cannot be used is never matched."""
-    characters = code_points("".join(source))
-    lengths = np.fromiter(map(len, source), np.int64)
-    syllables = np.fromiter(map(len, source.values()), np.int64)
-    choices = [*chain.from_iterable(source.values())]
-    readings = np.fromiter(map(numbers.__getitem__, map(itemgetter(0), choices)), np.uint16)
-    is_usable = (lengths == syllables) & (lengths > 1)
-    characters = characters[np.repeat(is_usable, lengths)]
-    is_kept = np.repeat(is_usable, syllables)
-    readings, counts = readings[is_kept], np.fromiter(map(len, choices), np.uint8)[is_kept]
+    lengths = np.fromiter(map(len, table.phrases), np.int64)
+    is_usable = (lengths == table.sizes) & (lengths > 1)
+    characters = code_points("".join(table.phrases))[np.repeat(is_usable, lengths)]
+    is_kept = np.repeat(is_usable, table.sizes)
+    readings = np.array([numbers[each] for each in table.marked], np.uint16)[
+        table.readings[is_kept]
+    ]
     for character, spoken, written in _WITHOUT_SANDHI:
         is_changed = (characters == ord(character)) & (readings == numbers.syllables.get(spoken))
         readings[is_changed] = numbers.syllables[written]
     bounds = bounds_of(lengths * is_usable)
     return PhraseList(
-        Phrases.of(characters, bounds), readings, bounds.astype(np.int32), counts > 1, (*source,)
+        Phrases.of(characters, bounds),
+        readings,
+        bounds.astype(np.int32),
+        table.has_alternatives[is_kept],
+        table.phrases,
     )
 
 

@@ -71,6 +71,9 @@ _MOSTLY_NEUTRAL = """
 门道 丧气 份子 便宜 准头 单子 大夫 大方 妻子 孙子 工夫 差事 得罪 扑棱 支吾 滑溜 照应 狮子 结实 行头
 裁缝 铺盖 吧唧 灌肠
 """
+_USUAL_FIRST = {"大夫": "dai4"}  # where that meaning changes the first syllable too
+
+_PLACE_ENDINGS = tuple(map(ord, "省市县区镇乡州"))
 
 
 class Rulings(NamedTuple):
@@ -170,6 +173,8 @@ def _certain_syllables(overruled: set[str]) -> Ints:
     certain = source.readings * ~source.has_alternatives
     for word, syllable in _usual_neutral_tones().items():
         certain[source.bounds[source.numbers[word] + 1] - 1] = dictionary.numbers[syllable]
+    for word, syllable in _USUAL_FIRST.items():
+        certain[source.bounds[source.numbers[word]]] = dictionary.numbers[syllable]
     for number in (source.numbers[word] for word in overruled if word in source.numbers):
         certain[source.bounds[number] : source.bounds[number + 1]] = NO_READING
     return certain
@@ -199,9 +204,10 @@ def _rule(
 ) -> None:
     for word in range(len(tags)):
         start, stop = word_starts[word], word_starts[word + 1]
+        is_place = tags[word] == place or characters[stop - 1] in _PLACE_ENDINGS
         is_name = tags[word] == person and 2 <= stop - start <= 3
         for at in range(start, stop):
-            rule, syllable, listed = NO_RULE, NO_READING, NO_READING
+            rule, syllable, listed, entry = NO_RULE, NO_READING, NO_READING, 0
             trusted = 0 if fits[0, at] > ACROSS else CEDICT
             fit = fits[CEDICT, at]
             if fit in (WORD, INSIDE):
@@ -210,12 +216,12 @@ def _rule(
                 opens = starts[CEDICT, at] == start and not has_alternatives[entry]
                 if stops[CEDICT, at] == stop or opens:
                     listed = int(certain[entry])
-            has_both = trusted != CEDICT or tags[word] == place
+            is_agreed = listed == voted[trusted, at] and (trusted != CEDICT or is_place)
             if is_neutral[listed] and letters[listed] == letters[voted[trusted, at]]:
                 rule, syllable = NEUTRAL, listed
             elif written[at] != characters[at] and traditional[written[at]]:
                 rule, syllable = SCRIPT, int(traditional[written[at]])
-            elif fit == WORD and has_both and listed == voted[trusted, at]:
+            elif fit == WORD and listed and (is_agreed or has_alternatives[entry]):
                 rule, syllable = KNOWN_WORD, listed
             elif (
                 is_name and at == start and surnames[characters[at]] and fits[trusted, at] <= ACROSS

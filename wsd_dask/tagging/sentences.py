@@ -26,7 +26,7 @@ from wsd_dask.tagging.folder import load
 from wsd_dask.tagging.model import Model
 
 MODEL, DICTIONARY, OVERRIDE, NO_SOURCE = "mdo-"
-_BATCH_CHARACTERS = 20_000  # their features stay in the processor's cache
+_BATCH_CHARACTERS = 60_000  # enough to bring the tables into the processor's cache
 _UNCOMPILED_CHARACTERS = 1000  # take about as long as loading the compiled code
 _SOURCES = np.frombuffer(f"{NO_SOURCE}{DICTIONARY}{MODEL}".encode(), np.uint8)
 
