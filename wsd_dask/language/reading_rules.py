@@ -217,11 +217,12 @@ def _rule(
                 if stops[CEDICT, at] == stop or opens:
                     listed = int(certain[entry])
             is_agreed = listed == voted[trusted, at] and (trusted != CEDICT or is_place)
-            if is_neutral[listed] and letters[listed] == letters[voted[trusted, at]]:
+            is_lighter = is_neutral[listed] and letters[listed] == letters[voted[trusted, at]]
+            if is_lighter or (listed and fit == WORD and has_alternatives[entry]):
                 rule, syllable = NEUTRAL, listed
             elif written[at] != characters[at] and traditional[written[at]]:
                 rule, syllable = SCRIPT, int(traditional[written[at]])
-            elif fit == WORD and listed and (is_agreed or has_alternatives[entry]):
+            elif fit == WORD and is_agreed:
                 rule, syllable = KNOWN_WORD, listed
             elif (
                 is_name and at == start and surnames[characters[at]] and fits[trusted, at] <= ACROSS
