@@ -30,9 +30,9 @@ def test_examples_stand_on_their_own_and_are_not_repeated():
         ("Central ", ""),
         ("The ", " (founded 1921, 4,000 staff; see below lends to farmers."),
         ("The ", good),
-        ("The ", good),
-        ("A small ", good),
-        ("Every ", good),
+        ("Now the ", good),
+        ("A small ", " opened in the village last spring."),
+        ("Every ", " must keep some of its deposits in reserve."),
     ]
     candidates = [(row, left, "bank", right, str(row)) for row, (left, right) in enumerate(lines)]
     assert [example.row for example in best_examples(candidates)] == [3, 5, 6]

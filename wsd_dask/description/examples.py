@@ -42,8 +42,14 @@ def best_examples(candidates: Iterable[tuple[int, str, str, str, str]]) -> list[
         _, row, sentence, document = min(scored, key=lambda e: e[0] + (e[3] in documents))
         chosen.append(Example(row, sentence))
         documents.add(document)
-        scored = [each for each in scored if each[2] != sentence]
+        scored = [each for each in scored if not _repeats(each[2], sentence)]
     return chosen
+
+
+def _repeats(one: str, other: str) -> bool:
+    """Newspapers reprint a sentence with a word or two changed."""
+    mine, others = ({text[at : at + 4] for at in range(len(text))} for text in (one, other))
+    return len(mine & others) > 0.7 * min(len(mine), len(others))
 
 
 def sentence_around(before: str, keyword: str, after: str) -> str:
