@@ -43,14 +43,17 @@ def test_moving_the_most_typical_line_moves_its_sense_unless_another_is_confirme
     assert (senses_after([first, second], [2, 1])[GROUP == 2] == 1).mean() > 0.7
 
 
-def test_the_queue_goes_where_no_label_is_and_prefers_doubt():
+def test_the_queue_goes_where_no_label_is_and_to_doubtful_and_stray_lines():
     is_pinned = np.isin(np.arange(280), [0, 1, 2, 200, 201, 202])
-    queue = lines_to_check(VECTORS, np.ones(280), is_pinned, [])
+    closeness = np.arange(280) / 280
+    queue = lines_to_check(VECTORS, np.ones(280), closeness, is_pinned, [])
     assert GROUP[queue[0]] == 1
+    assert queue[4::5] == [3, 4, 5, 6]
     assert len(set(queue)) == 20
     assert not is_pinned[queue].any()
-    doubted = np.where(np.arange(280) % 10 == 5, 0.5, 1)
-    assert (doubted[lines_to_check(VECTORS, doubted, is_pinned, [7])[1:10]] == 0.5).all()
+    doubted = np.where(np.arange(280) % 10 == 9, 0.5, 1)
+    typical, *telling = lines_to_check(VECTORS, doubted, closeness, is_pinned, [7])[:4]
+    assert (typical, set(doubted[telling])) == (7, {0.5})
 
 
 LEFT, RIGHT = "It rained for a week, and the ", " of the river gave way at last."

@@ -6,15 +6,36 @@ from wsd_dask.arrays import Bools, Floats, Ints, unit_rows
 from wsd_dask.discrimination.lessons import LABEL_NOISE, Likeness
 
 LENGTH = 20
+STRAY_EVERY = 5
 CANDIDATES = 600
-LEAST_DOUBT = 0.1  # even a sure line may belong to a sense that nobody has found yet
+LEAST_DOUBT = 0.5  # sure lines are asked for too, or the labels would show only the senses' edges
 DOUBT_POWER = 0.5
 
 
 def lines_to_check(
+    sketches: Floats, probability: Floats, closeness: Floats, is_pinned: Bools, typical: list[int]
+) -> list[int]:
+    """The ``typical`` lines and then the most telling, with a stray line at every fifth place.
+
+    A stray has the least ``closeness`` to its sense, so it may show one that nobody has found.
+    """
+    is_open = ~is_pinned & sketches.any(axis=1)
+    is_open[typical] = False
+    strays = np.flatnonzero(is_open)[np.argsort(closeness[is_open], kind="stable")]
+    places = [at for at in range(STRAY_EVERY - 1, LENGTH, STRAY_EVERY) if at >= len(typical)]
+    strays = strays[: len(places)].tolist()
+    queue = [
+        row for row in _telling(sketches, probability, is_pinned, typical) if row not in strays
+    ]
+    for place, row in zip(places, strays, strict=False):
+        queue.insert(place, row)
+    return queue[:LENGTH]
+
+
+def _telling(
     sketches: Floats, probability: Floats, is_pinned: Bools, typical: list[int]
 ) -> list[int]:
-    """First the ``typical`` lines, and then each time the one whose label would settle most doubt.
+    """After the ``typical`` lines, each time the one whose label would settle most doubt.
 
     That is a doubtful line, like many other doubtful ones, and unlike any that is labelled or
     queued: it most reduces the variance of the Gaussian process that `refine` fits.

@@ -66,7 +66,7 @@ def summarize(
     for axis, values in zip("xy", lay_out(seen.sketches, decided).T, strict=True):
         lines = lines.append_column(axis, pa.array(values))
     unchecked = [int(rows[0]) for rows in typical if len(rows) and not is_pinned[rows].any()]
-    queue = lines_to_check(seen.sketches, probability, is_pinned, unchecked)
+    queue = lines_to_check(seen.sketches, probability, closeness, is_pinned, unchecked)
     centres = [seen.sketches[rows].sum(axis=0) / max(1, len(rows)) for rows in typical]
     total = int(counts.sum())
     return WordSummary(

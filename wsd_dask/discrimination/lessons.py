@@ -13,6 +13,8 @@ from typing import Self
 import numpy as np
 
 from wsd_dask.arrays import Bools, Columns, Floats, Ints, State, prefixed, unit_rows
+from wsd_dask.contexts.blocks import Vectors
+from wsd_dask.contexts.sketches import sketch
 from wsd_dask.contexts.space import principal_axes
 
 AXES = 48  # the directions in which a word's contexts vary most, and which are stretched
@@ -189,7 +191,9 @@ def _given_up(
     """
     both = SensedVectors.concatenate([sample, labelled])
     found = both.probabilities.argmax(axis=1)
-    typicality = closeness_to_sense(both.vectors, found) * both.probabilities.max(axis=1)
+    # In sketches, as the report judges it, so that the line it calls most typical is so here too.
+    sketches = sketch(Vectors(both.vectors, np.zeros(both.vectors.shape[1])))
+    typicality = closeness_to_sense(sketches, found) * both.probabilities.max(axis=1)
     is_labelled = np.arange(len(both)) >= len(sample)
     given_up = np.zeros(both.probabilities.shape[1], bool)
     for sense in np.setdiff1d(np.intersect1d(found[is_labelled], found[~is_labelled]), labels):
