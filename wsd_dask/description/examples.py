@@ -15,9 +15,9 @@ CANDIDATES = 40
 _CLOSERS = "\"'”’»“)）」』"
 # A full stop after an initial or a short abbreviation, as in "Mr." or "v.", ends no sentence.
 _END = re.compile(
-    rf"(?:[。！？]+[{_CLOSERS.replace('“', '')}]*|"
-    rf"(?:[!?]+|(?<!\b\w)(?<!\b[A-Z][a-z])(?<!\b(?:Mrs|Gen|Rev|Col|Sen|Gov))\.)[{_CLOSERS}]*"
-    r"(?=\s+[^\sa-zß-ÿа-я]|\s*$))\s*"
+    r"[.!?。！？](?:(?<=[。！？])[。！？”’）」』]*|"
+    r"(?<!\b\w\.)(?<!\b[A-Z][a-z]\.)(?<!\b(?:Mrs|Gen|Rev|Col|Sen|Gov)\.)"
+    rf"[!?{_CLOSERS}]*(?=\s+[^\sa-zß-ÿа-я]|\s*$))\s*"
 )
 _WORD = re.compile(r"[\u3400-\u9fff]{1,2}|\w+")  # a Chinese word has about two characters
 _ODD = re.compile(r"\d+|[^\w\s,.'’\-，。、]")
@@ -39,10 +39,12 @@ def best_examples(candidates: Iterable[tuple[int, str, str, str, str]]) -> list[
     chosen: list[Example] = []
     documents: set[str] = set()
     while scored and len(chosen) < COUNT:
-        _, row, sentence, document = min(scored, key=lambda e: e[0] + (e[3] in documents))
-        chosen.append(Example(row, sentence))
-        documents.add(document)
-        scored = [each for each in scored if not _repeats(each[2], sentence)]
+        best = min(scored, key=lambda each: each[0] + (each[3] in documents))
+        scored.remove(best)
+        _, row, sentence, document = best
+        if not any(_repeats(example.sentence, sentence) for example in chosen):
+            chosen.append(Example(row, sentence))
+            documents.add(document)
     return chosen
 
 
