@@ -177,7 +177,9 @@ class Topics(wsd.TextEncoder):
 
 
 @pytest.mark.parametrize(
-    "how", [{"encoder": Topics()}, {"model": "nb-local"}, {"model": "gaussian"}], ids=str
+    "how",
+    [{"encoder": Topics()}, {"model": "nb-local"}, {"model": "gaussian"}],
+    ids=["own", "nb-local", "gaussian"],
 )
 def test_every_encoder_learns_on_instances(store, how, tmp_path):
     texts = [(each["id"], each["text"]) for each in make_documents(90) + RARE]
