@@ -1,41 +1,25 @@
 """A reading for every character of a text: by a classifier for its targets, else by lookup."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
 from wsd_dask.arrays import Floats, Ints, bounds_of
 from wsd_dask.contexts.occurrences import Occurrences
-from wsd_dask.identification.inventory import Inventory
+from wsd_dask.identification.evidence import SenseClassifier, clues
 from wsd_dask.identification.keyed import KeyedCharacters, KeyedText
 from wsd_dask.identification.voting import RuleVoter
 from wsd_dask.language.kernels import optional_kernel
 from wsd_dask.language.lookup import Phrases
 from wsd_dask.language.pinyin import Dictionary, syllables_of
-from wsd_dask.language.reading_rules import ReadingRules
+from wsd_dask.language.reading_rules import NO_RULE, ReadingRules
 from wsd_dask.language.scripts import simplified
 
 BY_LOOKUP = -1.0
 """In place of the probability of a reading that no classifier chose."""
 
 _SUREST, _OF_A_LOOKUP = 0.999, 0.99
-
-
-class SenseClassifier(Protocol):
-    """The linear model or the ensemble."""
-
-    @property
-    def inventory(self) -> Inventory: ...
-
-    def decide(self, text: KeyedText, found: Occurrences) -> tuple[Ints, Floats]:
-        """The senses, and (occurrences, senses) probabilities."""
-
-    def margins(self, text: KeyedText, found: Occurrences, chosen: Ints, rival: Ints) -> Floats:
-        """(occurrences, clues): how far each clue favours the chosen sense, in log odds."""
-
-    def describe(self, text: KeyedText, found: Occurrences, clues: Ints) -> list[str]:
-        """One clue of each occurrence, in words."""
 
 
 class CharacterReadings(NamedTuple):
@@ -83,7 +67,8 @@ class CharacterReader:
         if self in text.kept:
             return text.kept[self]
         if self.builtin:
-            readings = CharacterReadings(*map(np.copy, self.builtin.read(text)))
+            syllable, probability = self.builtin.read(text)
+            readings = CharacterReadings(syllable.copy(), probability.copy())
         else:
             readings = self._look_up(text)
         found, spans = self.find(text)
@@ -93,11 +78,23 @@ class CharacterReader:
         text.kept[self] = readings
         return readings
 
+    def evidence(self, text: KeyedCharacters) -> np.ndarray:
+        """For each character, a string or None. As with readings, a longer target wins."""
+        if (self, "evidence") not in text.kept:
+            nothing = np.empty(len(text.units), object)
+            evidence = self.builtin.evidence(text).copy() if self.builtin else nothing
+            found, (starts, stops) = self.find(text)
+            reasons = clues(self.classifier, text, found)
+            for row in np.argsort(stops - starts, kind="stable"):
+                evidence[starts[row] : stops[row]] = reasons[row]
+            text.kept[self, "evidence"] = evidence
+        return text.kept[self, "evidence"]
+
     def _look_up(self, text: KeyedCharacters) -> CharacterReadings:
         syllables = self.dictionary.read(text.units, text.votes)
         if self._rules:
             rule, ruled = self._rules.rulings(text)
-            np.putmask(syllables, rule, ruled)
+            np.putmask(syllables, rule != NO_RULE, ruled)
         return CharacterReadings(syllables, np.full(len(syllables), BY_LOOKUP))
 
 
@@ -115,7 +112,9 @@ class BuiltinVoter:
         return syllable, np.log(probability / (1 - probability))
 
     def reason(self, text: KeyedText, at: int) -> str:
-        return "the built-in model"
+        assert isinstance(text, KeyedCharacters)
+        own_clues = (self.reader.evidence(text)[at] or "").partition(": ")[2]
+        return f"the built-in model [{own_clues or 'the dictionaries'}]"
 
 
 @optional_kernel

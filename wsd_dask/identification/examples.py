@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from scipy.special import softmax
@@ -59,7 +60,13 @@ def examples_of(instances: Sequence[Instance], inputs: Inputs) -> Examples:
         keys = inputs.features.keys(text, found)
         vectors = inputs.vectors(text, found)
         votes = _votes(inputs, text, found, sense[rows])
-        labels = source[rows], target[rows], sense[rows], weight[rows], is_mined[rows]
+        labels: tuple[Any, ...] = (
+            source[rows],
+            target[rows],
+            sense[rows],
+            weight[rows],
+            is_mined[rows],
+        )
         start, stop = text.unit_spans(found)
         is_whole = stop - start == text.unit_starts[found.stop] - text.unit_starts[found.first]
         parts.append(Examples(keys, vectors, *votes, is_whole, *labels))

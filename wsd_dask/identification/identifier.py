@@ -4,17 +4,15 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 
-import numpy as np
-
-from wsd_dask.arrays import Bools, Ints, State, prefixed
+from wsd_dask.arrays import Bools, State, prefixed
 from wsd_dask.contexts.classifier import Decision
 from wsd_dask.contexts.encoder import VectorEncoder
 from wsd_dask.contexts.occurrences import Occurrences
 from wsd_dask.errors import WsdError
-from wsd_dask.identification.characters import CharacterReader, SenseClassifier
+from wsd_dask.identification.characters import CharacterReader
 from wsd_dask.identification.ensemble import WINDOWS, Ensemble
+from wsd_dask.identification.evidence import ambiguous_blocks, clues
 from wsd_dask.identification.inventory import Inventory
-from wsd_dask.identification.keyed import KeyedText
 from wsd_dask.identification.linear import Inputs, Linear
 from wsd_dask.identification.weights import Weights
 from wsd_dask.language.pinyin import Dictionary, installed_dictionary
@@ -26,10 +24,6 @@ FEATURES_VERSION = 2
 
 Version 1 has the same keys. Its dense weights are for vectors of length 4.
 """
-
-_BLOCK = 4096  # occurrences at a time, so that their features stay in the processor's cache
-_CLUES = 3
-_WEAKEST_CLUE = 0.05
 
 
 @dataclass(frozen=True)
@@ -53,7 +47,7 @@ class Identifier:
         self, tokens: Tokens, found: Occurrences, must_encode: Bools | None = None
     ) -> Iterator[Decision]:
         text = self.classifier.keyed(tokens)
-        for rows in _ambiguous(self.classifier.inventory, found):
+        for rows in ambiguous_blocks(self.classifier.inventory, found):
             yield Decision(rows, *self.classifier.decide(text, found[rows]))
 
     def explain(self, tokens: Tokens, found: Occurrences) -> list[str]:
@@ -110,30 +104,3 @@ def _linear_of(state: State, inventory: Inventory, encoder: VectorEncoder[Any] |
     inputs = Inputs(inventory, encoder, rules, builtin, dictionary)
     sparse = Weights.from_arrays(state.arrays_of("sparse"))
     return Linear(inputs, sparse, state.arrays["dense"], state.arrays.get("bonus"))
-
-
-def clues(classifier: SenseClassifier, text: KeyedText, found: Occurrences) -> list[str]:
-    """What most favours each chosen sense over the next likeliest, in log odds."""
-    evidence = ["the only sense"] * len(found)
-    for rows in _ambiguous(classifier.inventory, found):
-        block, each = found[rows], np.arange(len(rows))
-        chosen, probabilities = classifier.decide(text, block)
-        probabilities[each, chosen] = -1
-        rival = probabilities.argmax(1)
-        margins = classifier.margins(text, block, chosen, rival)
-        best = np.argsort(-margins, axis=1, kind="stable")[:, :_CLUES].T
-        names = [classifier.describe(text, block, columns) for columns in best]
-        sizes = margins[each, best].tolist()
-        for i, row in enumerate(rows.tolist()):
-            own = {name[i]: size[i] for name, size in zip(names, sizes, strict=True)}
-            strong = [f"{name} ({size:+.1f})" for name, size in own.items() if size > _WEAKEST_CLUE]
-            other = classifier.inventory.senses[block.target[i]][rival[i]]
-            evidence[row] = f"not {other}: {'; '.join(strong) or 'no clear clue'}"
-    return evidence
-
-
-def _ambiguous(inventory: Inventory, found: Occurrences) -> Iterator[Ints]:
-    rows = np.flatnonzero(inventory.widths[found.target] > 1)
-    # One word's weights then stay in the cache too.
-    rows = rows[np.argsort(found.target[rows], kind="stable")]
-    return (rows[start : start + _BLOCK] for start in range(0, len(rows), _BLOCK))

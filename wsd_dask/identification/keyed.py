@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from wsd_dask.arrays import Ints
+from wsd_dask.arrays import Bools, Ints
 from wsd_dask.contexts.occurrences import Occurrences
 from wsd_dask.language import get_language
 from wsd_dask.language.kernels import optional_kernel
@@ -96,7 +96,7 @@ def _stop_word_keys() -> Ints:
 
 
 @optional_kernel
-def _with_tags(words: Ints, tags: Ints, characters: Ints, starts: Ints, is_letter: Ints) -> Ints:
+def _with_tags(words: Ints, tags: Ints, characters: Ints, starts: Ints, is_letter: Bools) -> Ints:
     """A punctuation mark is its own tag."""
     keys = np.empty((2, len(words)), np.uint64)
     for word in range(len(words)):

@@ -109,18 +109,18 @@ class KeyedTokens(KeyedText):
         return (self.tokens.form_words != NOT_A_WORD)[self.tokens.ids]
 
     @cached_property
-    def unit_starts(self) -> Ints:
+    def unit_starts(self) -> Ints:  # type: ignore[override]
         """Each token's first unit, and then the number of units."""
         if self.language != "zh":
             return np.arange(len(self.tokens.ids) + 1)
         return bounds_of(self.tokens.form_lengths[self.tokens.ids])
 
     @cached_property
-    def unit_bounds(self) -> Ints:
+    def unit_bounds(self) -> Ints:  # type: ignore[override]
         return self.unit_starts[self.tokens.bounds]
 
     @cached_property
-    def units(self) -> Ints:
+    def units(self) -> Ints:  # type: ignore[override]
         return self.units_of(slice(None))
 
     def units_of(self, tokens: Ints | slice) -> Ints:

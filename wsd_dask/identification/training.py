@@ -232,4 +232,4 @@ def _overruled(objecting: Examples) -> list[str]:
         return []
     totals = np.bincount(objecting.ruled_phrase, objecting.objection * objecting.weight)
     phrases = installed_dictionary().sources[CEDICT].spellings
-    return [phrases[number] for number in np.flatnonzero(totals.round(6) >= 1)]
+    return [phrases[number] for number in np.flatnonzero(totals.round(6) >= 1).tolist()]

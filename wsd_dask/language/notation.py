@@ -17,7 +17,8 @@ def split_inline(text: str) -> tuple[str, dict[int, str]]:
 
     Braces that do not follow a Chinese character, or hold no pinyin with tones, are ordinary text.
     """
-    plain, given, taken = "", {}, 0
+    given: dict[int, str] = {}
+    plain, taken = "", 0
     for match in _INLINE.finditer(text):
         syllables = split_reading(canonical_reading(match[1]))
         if not syllables or not is_chinese(text[match.start() - 1 : match.start()]):

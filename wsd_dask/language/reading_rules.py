@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wsd_dask.arrays import Ints
+from wsd_dask.arrays import Bools, Ints
 from wsd_dask.language.kernels import optional_kernel
 from wsd_dask.language.pinyin import (
     ACROSS,
@@ -99,9 +99,10 @@ class ReadingRules:
 
     def apply(self, text: Segmented, votes: Votes) -> Rulings:
         rulings = np.zeros((2, len(text.characters)), np.int64)
-        words = text.word_starts, text.tags, *self._tags
+        words = text.written, text.characters, text.word_starts, text.tags, *self._tags
         voted = votes.syllable, votes.fit, votes.start, votes.stop, votes.phrase
-        _rule(text.written, text.characters, *words, *voted, *self._tables, rulings)
+        arguments = *words, *voted, *self._tables, rulings
+        _rule(*arguments)
         for match in _BY_TITLE.finditer(text_of(text.characters)):
             if _is_surname(match, text):
                 at = match.start(match.lastindex or 0)
@@ -113,7 +114,7 @@ class ReadingRules:
         return np.uint64(TAG_KEYS["nr"]), np.uint64(TAG_KEYS["ns"])
 
     @cached_property
-    def _tables(self) -> tuple[Ints, ...]:
+    def _tables(self) -> tuple[Ints, Ints, Ints, Bools, Ints, Bools, Ints]:
         dictionary = installed_dictionary()
         likely = {name: reading for name, reading in SURNAMES.items() if name not in _DOUBTFUL}
         toneless: dict[str, int] = {}
@@ -196,9 +197,9 @@ def _rule(
     surnames: Ints,
     traditional: Ints,
     letters: Ints,
-    is_neutral: Ints,
+    is_neutral: Bools,
     certain: Ints,
-    has_alternatives: Ints,
+    has_alternatives: Bools,
     phrase_bounds: Ints,
     rulings: Ints,
 ) -> None:

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate, chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
 from wsd_dask.arrays import Bools, Ints, bounds_of
 from wsd_dask.errors import WsdError
+from wsd_dask.language import Language
 from wsd_dask.language.lookup import key_of
 from wsd_dask.language.scripts import code_points
 from wsd_dask.language.spelling import normalize
@@ -44,17 +45,19 @@ class Segmented:
     bounds: Ints  # and its first character
 
     @classmethod
-    def of_texts(cls, texts: Sequence[str], language: "Mandarin") -> "Segmented":
+    def of_texts(cls, texts: Sequence[str], language: Language) -> "Segmented":
         joined = "".join(texts)
         try:
             written = code_points(joined)
         except UnicodeEncodeError:
             raise WsdError("The text is not valid Unicode. Check its encoding.") from None
-        plain = language.plain(texts)
-        lengths, tags, bounds = [0], [], [0]
+        mandarin = cast("Mandarin", language)
+        plain = mandarin.plain(texts)
+        tags: list[int] = []
+        lengths, bounds = [0], [0]
         for text in plain:
             if text:
-                own_words, own_tags = zip(*language.tag(text), strict=False)
+                own_words, own_tags = zip(*mandarin.tag(text), strict=False)
                 lengths += map(len, own_words)
                 tags += map(TAG_KEYS.__getitem__, own_tags)
             bounds.append(len(tags))
@@ -66,13 +69,14 @@ class Segmented:
         return whole._without_blanks() if _BLANK in joined else whole
 
     @classmethod
-    def of_tokens(cls, tokens: Tokens, language: "Mandarin") -> "Segmented":
+    def of_tokens(cls, tokens: Tokens, language: Language) -> "Segmented":
         texts = tokens.text(tokens.bounds[:-1], tokens.bounds[1:]).to_pylist()
         lengths = tokens.form_lengths[tokens.ids]
         starts = bounds_of(lengths)
         places = np.arange(starts[-1]) + np.repeat(bounds_of(tokens.spaced)[:-1], lengths)
         written = code_points("".join(texts))[places]
-        characters = _normalized().take(code_points("".join(language.plain(texts)))[places])
+        plain = cast("Mandarin", language).plain(texts)
+        characters = _normalized().take(code_points("".join(plain))[places])
         tags = np.zeros(len(lengths), np.uint64)
         if tokens.tags is not None:
             keys = [TAG_KEYS[tag] for tag in tokens.tags.to_pylist()]

@@ -10,8 +10,8 @@ import numpy as np
 import pyarrow as pa
 
 from wsd_dask.errors import WsdError
-from wsd_dask.identification.characters import BY_LOOKUP, CharacterReader
-from wsd_dask.identification.identifier import Identifier, clues
+from wsd_dask.identification.characters import BY_LOOKUP
+from wsd_dask.identification.identifier import Identifier
 from wsd_dask.identification.keyed import KeyedCharacters
 from wsd_dask.identification.overrides import Overrides, read_overrides
 from wsd_dask.language.kernels import uncompiled
@@ -132,7 +132,8 @@ class PinyinReader:
     def _read(self, texts: list[str], spoken: bool, style: Style, explain: bool) -> list[Sentence]:
         inline: Sequence[dict[int, str]] = ()
         if "{" in (joined := "".join(texts)):
-            texts, inline = map(list, zip(*map(split_inline, texts), strict=True))  # type: ignore[assignment]
+            pairs = [*map(split_inline, texts)]
+            texts, inline = [plain for plain, _ in pairs], [own for _, own in pairs]
             joined = "".join(texts)
         starts = [*accumulate(map(len, texts), initial=0)]
         text = self._keyed(texts)
@@ -140,7 +141,11 @@ class PinyinReader:
         if self._reader.is_without_rules:
             self._respect_script(text, joined, batch)
         self._apply_overrides(text, batch)
-        given = {start + at: r for start, own in zip(starts, inline) for at, r in own.items()}  # noqa: B905
+        given = {
+            start + at: reading
+            for start, own in zip(starts, inline, strict=False)
+            for at, reading in own.items()
+        }
         for at, reading in given.items():
             batch.revise(at, reading, OVERRIDE, "given inline")
         readings = batch.readings
@@ -178,7 +183,7 @@ class PinyinReader:
         probabilities[is_decided] = np.rint(probability[is_decided] * 1e4) / 1e4
         evidence = None
         if explain:
-            evidence = _spread(_evidence(self._reader, text), places, size, None).tolist()
+            evidence = _spread(self._reader.evidence(text), places, size, None).tolist()
         readings = self._syllables.take(syllable).tolist()
         return _Batch(readings, bytearray(sources), probabilities.tolist(), evidence)
 
@@ -218,15 +223,3 @@ def _spread(values: np.ndarray, places: np.ndarray, size: int, blank: object) ->
     spread = np.full(size, blank, values.dtype)
     spread[places] = values
     return spread
-
-
-def _evidence(reader: CharacterReader, text: KeyedCharacters) -> np.ndarray:
-    """For each character. As with readings, a longer target wins."""
-    evidence = (
-        _evidence(reader.builtin, text) if reader.builtin else np.empty(len(text.units), object)
-    )
-    found, (starts, stops) = reader.find(text)
-    reasons = clues(reader.classifier, text, found)
-    for row in np.argsort(stops - starts, kind="stable"):
-        evidence[starts[row] : stops[row]] = reasons[row]
-    return evidence
