@@ -23,7 +23,7 @@ from wsd_dask.options.cluster import ClusterOptions
 
 WORDS = 120
 # The sentences, and the threshold that was tuned on labelled senses. See docs/encoders.md.
-LANGUAGES = {"en": ("wikipedia-homographs", 0.84), "zh": ("cpp", 0.88)}
+LANGUAGES = {"en": ("wikipedia-homographs", 0.82), "zh": ("cpp", 0.90)}
 
 
 def main():

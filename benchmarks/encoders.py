@@ -20,6 +20,7 @@ CLUSTERED = {
     "coarsewsd": "coarsewsd-20/*/test.data.txt",
     "semeval-2010": "semeval-2010-task14",
     "semeval-2007": "semeval-2007-task5/Chinese_test_pos.xml",
+    "semeval-2007-both-splits": "semeval-2007-task5",
 }
 TRAINED = {
     "semeval-2007-trained": (
@@ -33,7 +34,8 @@ TRAINED = {
 def clustered(instances, folder, encoder):
     """The instances' own text is the corpus, which only describes the senses."""
     if not (store := folder / "store").exists():
-        wsd.index([each.text for each in read_instances([instances])], output=store)
+        texts = [each.text for each in read_instances([instances])]
+        wsd.index(texts, output=store, language="zh" if "2007" in str(instances) else "en")
     found = wsd.discover(store, instances=instances, encoder=encoder, output=folder / "senses")
     score = wsd.score(instances, found.tags, kind="clusters", resamples=0)
     return {

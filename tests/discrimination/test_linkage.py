@@ -9,7 +9,7 @@ from wsd_dask.contexts.space import Space
 from wsd_dask.contexts.student import RIDGE, Student
 from wsd_dask.discrimination.linkage import cluster
 
-THRESHOLDS = Thresholds(0.84, 0.04, 0.1, 0.015)
+THRESHOLDS = Thresholds(0.82, 0.06, 0.1, 0.015)
 
 
 def uses(sizes, noise, seed=0):
@@ -20,9 +20,9 @@ def uses(sizes, noise, seed=0):
     return unit_rows(vectors).astype(np.float32), senses
 
 
-@pytest.mark.parametrize("noise", [0.3, 1, 2])
+@pytest.mark.parametrize("noise", [1, 1.4, 2])  # cohesions from 0.67 to 0.33, as calibrated
 @pytest.mark.parametrize("sizes", [[1], [2], [200], [100, 100], [170, 20, 10]], ids=str)
-def test_one_threshold_serves_any_noise(sizes, noise):
+def test_one_threshold_serves_more_and_less_noise(sizes, noise):
     vectors, senses = uses(sizes, noise)
     assert adjusted_rand_score(senses, cluster(vectors, 0 * senses, THRESHOLDS)) == 1
 

@@ -44,7 +44,8 @@ class Discovery(ModelResult):
 
         The options are those of `tag`, such as ``vectors=True``, ``graded=True`` or ``client=``.
         """
-        options = {"concordance": True, **self._given(ReadingOptions), **options}
+        own = {"concordance": True, "exact": getattr(self.options, "exact", False)}
+        options = {**own, **self._given(ReadingOptions), **options}
         return tag(self.model, self._instances or self.options.corpus, **options).to_pandas()
 
     def queue(self) -> list[dict[str, str]]:

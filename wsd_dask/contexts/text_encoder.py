@@ -27,7 +27,7 @@ from wsd_dask.language.tokens import Tokens
 if TYPE_CHECKING:  # it loads Zarr, which `wsd pinyin` has no time for
     from wsd_dask.contexts.kept_vectors import KeptVectors
 
-USUAL_ALIKE = 0.84
+USUAL_ALIKE = 0.82
 _BYTES_PER_TOKEN = 8
 _USUAL_DIMENSIONS = 1024
 _HASHED_WORDS, _HASHED_DIMENSIONS = 8192, 512
@@ -112,7 +112,7 @@ class TextEncoder(VectorEncoder[Snippets]):
             alike, unrelated = self._calibration.alike, self._calibration.unrelated
         return Thresholds(
             alike,
-            size_penalty=0.04,
+            size_penalty=0.06,
             size_penalty_if_given=0.1,
             least_share=0.015,
             sharpness=13 / (1 - unrelated),

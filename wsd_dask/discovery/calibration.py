@@ -1,7 +1,7 @@
 """Finding out how a text encoder's vectors should be compared, from ordinary words of a corpus.
 
 In its own `Space`, nearly every encoder does best near the same threshold. One that would then
-split most of the corpus's common words gets a lower one.
+split nearly all of the corpus's common words gets a lower one.
 """
 
 from collections.abc import Sequence
@@ -29,9 +29,10 @@ from wsd_dask.store import Store
 WORDS, USES = 48, 40
 COMMONEST = 2_000  # the words are spread evenly over so many
 LEAST_WORDS, LEAST_USES = 8, 12
-LEAST_WITH_ONE_SENSE = 0.3
-# The mean cosine between two uses of a word. Near zero, ratios of cosines would be all noise.
-LEAST_COHESION = 0.35
+LEAST_WITH_ONE_SENSE = 0.1
+# The mean cosine between two uses of a word is moved into this range. Near zero, ratios of cosines
+# would be all noise, and near one they would all be one.
+COHESIONS = 0.35, 0.65
 
 
 def with_calibration(cluster: Cluster, store: Store, settings: EncoderSettings) -> EncoderSettings:
@@ -73,11 +74,12 @@ def learn_calibration(samples: Sequence[Floats], encoder: TextEncoder) -> Calibr
     samples = [sample for sample in samples if len(sample) > 1]
     thresholds, emphasis = encoder.thresholds(), encoder.emphasis()
     # A space evens out the senses of the words that it is learnt from, so it is tried on others.
-    placed = []
+    placed: list[Floats] = []
     for learnt, tried in (samples[::2], samples[1::2]), (samples[1::2], samples[::2]):
         placed += map(_space_of(learnt, emphasis).place, tried)
     cohesion = float(np.median([*map(_cohesion, placed)]))
-    unrelated = min(0, (cohesion - LEAST_COHESION) / (1 - LEAST_COHESION))
+    wanted = float(np.clip(cohesion, *COHESIONS))
+    unrelated = min(0.999, (cohesion - wanted) / (1 - wanted))
     thresholds = replace(thresholds, unrelated=unrelated)
     unities = [linkage.unity(vectors, thresholds) for vectors in placed]
     alike = min(thresholds.alike, float(np.quantile(unities, 1 - LEAST_WITH_ONE_SENSE)))

@@ -15,9 +15,11 @@ from wsd_dask.discrimination.merging import Clusters
 MOST_CONTEXTS = 1_000
 GROUPS_PER_ROOT = 1.5
 LEAST_CONTEXTS = 2
-FEW_CONTEXTS_PENALTY = 0.2  # similarities of a handful of uses are mostly chance
+FEW_CONTEXTS_PENALTY = 0.1  # similarities of a handful of uses are mostly chance
 FORM_SHIFT = 0.5
 LEAST_COHESION = 0.02
+# A word whose uses are all much alike seldom has two senses.
+USUAL_COHESION, COHESION_BONUS = 0.55, 0.4
 
 
 def cluster(
@@ -81,14 +83,13 @@ def _merges(
     sizes = np.bincount(groups).astype(float)
     sums = _means(vectors, groups) * sizes[:, None]
     products = sums @ sums.T
-    selves = np.bincount(groups, np.einsum("nd,nd->n", vectors, vectors))
     while len(sizes) > 1:
-        between = products / np.outer(sizes, sizes)
-        within = (products.diagonal() - selves) / np.maximum(sizes * (sizes - 1), 1)
-        within = np.where(sizes > 1, within, 1)
-        cohesion = np.maximum(within - unrelated, LEAST_COHESION * (1 - unrelated))
+        cosines = products / np.outer(sizes, sizes)
+        # Pairs of a vector with itself, whose product is one, are left out.
+        within = (products.diagonal() - sizes) / np.maximum(sizes * (sizes - 1), 1)
+        np.fill_diagonal(cosines, np.where(sizes > 1, within, 1))
+        scores = _likeness((cosines - unrelated) / (1 - unrelated))
         fewness = 1 / sizes + 1 / sizes[:, None]
-        scores = (between - unrelated) / np.sqrt(np.outer(cohesion, cohesion))
         scores += size_penalty * np.log(fewness * len(groups) / 4) + FEW_CONTEXTS_PENALTY * fewness
         np.fill_diagonal(scores, -np.inf)
         first, second = sorted(divmod(int(scores.argmax()), len(sizes)))
@@ -96,9 +97,16 @@ def _merges(
 
         joining = np.delete(np.eye(len(sizes)), second, axis=0)
         joining[first, second] = 1
-        products, sizes, selves = joining @ products @ joining.T, joining @ sizes, joining @ selves
+        products, sizes = joining @ products @ joining.T, joining @ sizes
         sense_of = joining.argmax(axis=0)[sense_of]
     yield -np.inf, sense_of
+
+
+def _likeness(cosines: Floats) -> Floats:
+    """From the mean cosines between groups, with each one's cohesion on the diagonal."""
+    cohesion = np.maximum(cosines.diagonal(), LEAST_COHESION)
+    ratios = cosines / np.sqrt(np.outer(cohesion, cohesion))
+    return ratios + COHESION_BONUS * (np.minimum.outer(cohesion, cohesion) - USUAL_COHESION)
 
 
 def _means(vectors: Floats, groups: Ints) -> Floats:

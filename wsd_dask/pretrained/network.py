@@ -47,7 +47,15 @@ def _load(checkpoint: Checkpoint) -> "Network":
     try:
         with _quietly():
             return Network(folder, choose_device())
-    except (OSError, ValueError, KeyError, SafetensorError) as error:
+    except (
+        OSError,
+        ValueError,
+        KeyError,
+        ImportError,
+        AttributeError,
+        RuntimeError,
+        SafetensorError,
+    ) as error:
         reason = first_line(error)
         raise WsdError(f"The encoder {checkpoint.name} cannot be loaded: {reason}") from error
 

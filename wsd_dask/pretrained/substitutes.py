@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import accumulate
 from math import log
 from typing import TYPE_CHECKING
 
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 REACH = 14
 GUESSES_PER_BLANK = 30
 FIRST_CHARACTERS = 3  # that are tried for a Mandarin word of two
-_PROMPTS = {"en": " (or even {})", "zh": "（或{}）"}
+_PROMPTS = {"en": " (or even {})", "zh": "（或者{}）"}
 _ANY_LANGUAGE = " / {}"
 
 
@@ -50,13 +51,27 @@ def _guesses(network: "Network", uses: Snippets, language: str) -> dict[str, flo
     """Each word's mean root probability. The root favours those that fit many of the uses."""
     weights: dict[str, float] = defaultdict(float)
     texts = list(zip(uses.left, uses.keyword, uses.right, strict=True))
-    is_pair = language == "zh" and any(len(keyword) > 1 for keyword in uses.keyword)
+    is_pair = False
+    if language == "zh":
+        texts = [_whole_word(*text) for text in texts]
+        is_pair = any(len(keyword) > 1 for _, keyword, _ in texts)
     passages = network.splitter.passages(texts, REACH, prompt_for(language, 1 + is_pair))
     guessed = (_pairs if is_pair else _single_words)(network, passages)
     for word, probability in guessed:
         if word.isalpha() and (len(word) > 2 or not word.isascii()):
             weights[word.lower()] += probability**0.5 / len(uses)
     return weights
+
+
+def _whole_word(left: str, keyword: str, right: str) -> tuple[str, str, str]:
+    """A Mandarin target may be part of a word, which the prompt must not cut in two."""
+    import rjieba
+
+    text, first, last = left + keyword + right, len(left), len(left) + len(keyword)
+    edges = [0, *accumulate(map(len, rjieba.cut(text, False)))]
+    start = max(edge for edge in edges if edge <= first)
+    stop = min((edge for edge in edges if edge >= last), default=last)
+    return text[:start], text[start:stop], text[stop:]
 
 
 def _single_words(network: "Network", passages: list[Passage]) -> Iterator[tuple[str, float]]:
