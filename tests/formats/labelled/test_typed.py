@@ -115,7 +115,8 @@ def test_a_concordance_reads_as_instances(tmp_path, suffix):
     tag |= {"document": "d7", "start": 90, "end": 95, "sense_origin": "discovered"}
     tag |= {"left": '- a bank,\n"', "keyword": "Banks", "right": '" = [x]', "date": "2020-02-01"}
     write_tags(tmp_path / f"c{suffix}", [pa.Table.from_pylist([tag])])
-    fields = ("document_start", "90"), ("document_end", "95"), ("date", "2020-02-01")
+    fields = ("document_start", "90"), ("document_end", "95")
+    fields += ("tagged_probability", "0.5"), ("date", "2020-02-01")
     text = '- a bank,\n"Banks" = [x]'
     assert is_instance_file([tmp_path / f"c{suffix}"])
     assert read_instances([tmp_path / f"c{suffix}"]) == [
@@ -126,8 +127,9 @@ def test_a_concordance_reads_as_instances(tmp_path, suffix):
 def test_a_concordance_after_a_spreadsheet(read):
     text = "ID;Word;Sense;Probability;Left;Keyword;Right\r\n"
     text += "b:1:4;bank;River;0,9;Café;bank;shut\r\n;;;\r\n"
+    fields = (("tagged_probability", "0,9"),)
     assert read(text, encoding="cp1252") == [
-        Instance("b:1:4", "bank", "Café bank shut", 5, 9, "River")
+        Instance("b:1:4", "bank", "Café bank shut", 5, 9, "River", fields=fields)
     ]
 
 
