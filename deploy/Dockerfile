@@ -6,7 +6,7 @@ FROM python:3.11-slim
 
 COPY pyproject.toml README.md LICENSE /opt/wsd-dask/
 COPY wsd_dask /opt/wsd-dask/wsd_dask
-RUN pip install --no-cache-dir "/opt/wsd-dask[demo,s3]"
+RUN pip install --no-cache-dir "/opt/wsd-dask[s3]"
 COPY jobs /opt/wsd-dask/jobs
 COPY deploy/cluster.sh /usr/local/bin/
 
