@@ -1,6 +1,7 @@
 import os
 import shutil
 import time
+from pathlib import Path
 
 import distributed
 import psutil
@@ -142,8 +143,10 @@ def test_sources_and_stores_that_workers_cannot_see(processes, corpus, private):
         wsd_dask.discover(f"{private}/store", "bank", output="senses", **place)
 
 
-def test_output_folder_that_workers_cannot_see(processes, corpus, private, tmp_path):
-    """Conflated statistics, which would go into the output folder, stay with the shared store."""
+def test_output_folder_that_workers_cannot_see(processes, corpus, private, tmp_path, monkeypatch):
+    """Conflated statistics, which would go beside the output, stay with the shared store."""
+    # Links in an output's path are resolved, which would make this one lead to the same place.
+    monkeypatch.setattr("wsd_dask.formats.output.folders._workplace", lambda _: Path(private))
     place = {"scheduler": processes.keep(1).file}
     wsd_dask.index(corpus, output="store", **place)
     (tmp_path / "pairs.txt").write_text("fish-loan")

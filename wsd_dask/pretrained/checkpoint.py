@@ -55,8 +55,8 @@ class Checkpoint:
 def require_extra() -> None:
     if not (find_spec("torch") and find_spec("transformers")):
         raise WsdError(
-            "A pretrained encoder needs torch and transformers: "
-            "pip install 'wsd-dask[transformers]'"
+            "A pretrained encoder needs torch and transformers. In wsd-dask's checkout, run: "
+            "pip install '.[transformers]'"
         )
 
 

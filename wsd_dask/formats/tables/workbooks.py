@@ -100,5 +100,6 @@ def office_library(name: str) -> Any:
         return import_module(name)
     except ImportError:
         raise WsdError(
-            "Word, PDF, RTF and Excel files need the office extra: pip install 'wsd-dask[office]'."
+            "Word, PDF, RTF and Excel files need the office extra. In wsd-dask's checkout, run: "
+            "pip install '.[office]'"
         ) from None
