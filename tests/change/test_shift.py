@@ -57,3 +57,10 @@ def test_a_word_that_moves_with_its_peers_has_drifted():
     shares = drift_shares(means, movements)
     assert shares[:2].max() < 0.05
     assert shares[2:].min() > 0.9
+
+
+def test_a_group_without_the_word_does_not_hide_its_drift():
+    random = np.random.default_rng(0)
+    movements = np.tile(random.normal(size=3 * 8), (50, 1))
+    movements[0, 16:] = 0
+    assert drift_shares(random.normal(size=(50, 8)), movements)[0] == pytest.approx(1)

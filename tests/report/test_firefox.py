@@ -5,6 +5,7 @@ import json
 import re
 import shutil
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 
 import pytest
@@ -128,4 +129,6 @@ def test_searching_correcting_and_downloading(tmp_path):
             workbook = await downloaded(tmp_path / "bank-concordance.xlsx")
             assert CalamineWorkbook.from_path(workbook).get_sheet_by_index(0).height == 3
 
-    asyncio.run(use())
+    # Playwright, which other tests start, keeps an event loop running in the main thread.
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, use()).result()

@@ -23,13 +23,16 @@ def drift_shares(means: Floats, movements: Floats) -> Floats:
     if len(means) < LEAST_WORDS:
         return shares
     meanings, peers = unit_rows(means - means.mean(axis=0)), min(PEERS, len(means) - 1)
+    dimensions = means.shape[1]
+    is_present = movements.reshape(len(means), -1, dimensions).any(axis=2)
     for start in range(0, len(means), _WORDS_AT_ONCE):
         words = np.arange(start, min(start + _WORDS_AT_ONCE, len(means)))
         likeness = meanings[words] @ meanings.T
         likeness[np.arange(len(words)), words] = -np.inf
         is_peer = likeness >= np.partition(likeness, -peers, axis=1)[:, [-peers]]
         drift = is_peer.astype(movements.dtype) @ movements
-        drift *= movements[words] != 0  # in groups where a word is absent, it cannot follow
+        # In groups where a word is absent, it cannot follow.
+        drift *= np.repeat(is_present[words], dimensions, axis=1)
         cosines = np.einsum("wd,wd->w", unit_rows(drift), unit_rows(movements[words]))
         shares[words] = np.clip(cosines, 0, 1) ** 2
     return shares
