@@ -24,7 +24,7 @@ def drift_shares(means: Floats, movements: Floats) -> Floats:
         return shares
     meanings, peers = unit_rows(means - means.mean(axis=0)), min(PEERS, len(means) - 1)
     dimensions = means.shape[1]
-    is_present = movements.reshape(len(means), -1, dimensions).any(axis=2)
+    is_present = np.count_nonzero(movements.reshape(len(means), -1, dimensions), axis=2) > 0
     for start in range(0, len(means), _WORDS_AT_ONCE):
         words = np.arange(start, min(start + _WORDS_AT_ONCE, len(means)))
         likeness = meanings[words] @ meanings.T
