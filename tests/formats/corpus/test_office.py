@@ -86,7 +86,7 @@ def test_damage_is_named(suffix, read, write):
 def test_a_missing_library_is_no_damage(suffix, read, write, monkeypatch):
     data, library = SAMPLES[suffix]
     monkeypatch.setitem(sys.modules, library, None)
-    with pytest.raises(WsdError, match=r"wsd-dask\[office\]"):
+    with pytest.raises(WsdError, match=r"pip install .*\[office\]"):
         read(write(f"a.{suffix}", data), skip_bad=True)
 
 
