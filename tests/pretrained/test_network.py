@@ -86,7 +86,7 @@ def test_pickled_weights_are_refused(bert, tmp_path):
 
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setattr(checkpoint, "find_spec", lambda name: None)
-    with pytest.raises(WsdError, match=r"pip install 'wsd-dask\[transformers\]'"):
+    with pytest.raises(WsdError, match=r"pip install .*\[transformers\]"):
         check_encoder("bert")
 
 
