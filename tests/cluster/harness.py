@@ -16,6 +16,15 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 LOOPBACK = "127.0.0.1"
+# For moto's S3 server. Nothing looks for real credentials, in files or over the network.
+MOCK_AWS = {
+    "AWS_ACCESS_KEY_ID": "test",
+    "AWS_SECRET_ACCESS_KEY": "test",
+    "AWS_DEFAULT_REGION": "us-east-1",
+    "AWS_CONFIG_FILE": os.devnull,
+    "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
+    "AWS_EC2_METADATA_DISABLED": "true",
+}
 TOPICS = {
     "river": ["river", "water", "fish", "boat", "mud", "reed", "stream", "flood"],
     "money": ["money", "loan", "cash", "debt", "credit", "coin", "teller", "vault"],

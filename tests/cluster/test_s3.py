@@ -7,7 +7,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import wsd_dask
-from tests.cluster.harness import LOOPBACK, Processes
+from tests.cluster.harness import LOOPBACK, MOCK_AWS, Processes
 from wsd_dask import WsdError
 from wsd_dask.store import Store, locking
 from wsd_dask.store.manifest import writing
@@ -24,12 +24,7 @@ def s3(corpus):
             patch.delenv(name)
         for name, value in {
             "AWS_ENDPOINT_URL": f"http://{LOOPBACK}:{moto.get_host_and_port()[1]}",
-            "AWS_ACCESS_KEY_ID": "test",
-            "AWS_SECRET_ACCESS_KEY": "test",
-            "AWS_DEFAULT_REGION": "us-east-1",
-            "AWS_CONFIG_FILE": os.devnull,
-            "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
-            "AWS_EC2_METADATA_DISABLED": "true",
+            **MOCK_AWS,
             "no_proxy": LOOPBACK,
         }.items():
             patch.setenv(name, value)

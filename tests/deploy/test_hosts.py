@@ -61,12 +61,7 @@ def test_jobs_give_the_results_of_one_machine(deploy, certified, tmp_path_factor
     environment = {k: v for k, v in certified().items() if not k.startswith(("AWS_", "FSSPEC_"))}
     environment |= {
         "PYTHONPATH": str(harness.ROOT),
-        "AWS_ACCESS_KEY_ID": "test",
-        "AWS_SECRET_ACCESS_KEY": "test",
-        "AWS_DEFAULT_REGION": "us-east-1",
-        "AWS_CONFIG_FILE": os.devnull,
-        "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
-        "AWS_EC2_METADATA_DISABLED": "true",
+        **harness.MOCK_AWS,
         "DASK_DISTRIBUTED__COMM__TIMEOUTS__TCP": "12s",  # how soon a silent host counts as lost
         "DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "120s",
     }
