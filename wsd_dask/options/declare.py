@@ -58,10 +58,6 @@ def listed(value: Any) -> list[Any]:
     return [value]
 
 
-def names_of(locations: Any) -> list[str]:
-    return [str(location) for location in listed(locations)]
-
-
 def _split_commas(value: Any) -> list[Any]:
     return [
         part
